@@ -1,0 +1,32 @@
+//! What every sparsefield crate shares: bitmaps, errors, limits, seeded random streams, worker
+//! threads and safe saving.
+//!
+//! ```
+//! use sparsefield_base::{Bitmap, Size};
+//!
+//! let diagonal = Bitmap::from_fn(Size::new(4, 4)?, |x, y| x == y);
+//! assert_eq!(diagonal.bytes(), [0b1000_0100, 0b0010_0001]);
+//! assert_eq!(diagonal.distance(&diagonal.negative()), 16);
+//! # Ok::<(), sparsefield_base::Error>(())
+//! ```
+
+mod bitmap;
+mod error;
+pub mod limits;
+mod pose;
+mod random;
+mod save;
+mod size;
+mod stack;
+mod text;
+mod workers;
+
+pub use bitmap::Bitmap;
+pub use error::{Defect, Error, Result, require, require_within};
+pub use pose::Pose;
+pub use random::{Purpose, Random};
+pub use save::{check_destination, save};
+pub use size::Size;
+pub use stack::Stack;
+pub use text::printable;
+pub use workers::{Progress, Workers};
