@@ -1,0 +1,93 @@
+//! Sweeping one cue until it ends, in any network.
+
+use sparsefield_base::{Bitmap, Purpose, Random, Result, Stack, Workers};
+
+use crate::{Network, Options, Outcome, Status, Update};
+
+/// A network in some state.
+pub trait Run {
+    /// The current state.
+    fn state(&self) -> &Bitmap;
+
+    /// A neuron's field in the current state.
+    fn field(&self, neuron: usize) -> i64;
+
+    /// Inverts a neuron.
+    fn flip(&mut self, neuron: usize);
+
+    /// Updates every neuron once, at zero temperature.
+    fn sweep(&mut self, update: Update);
+}
+
+/// Whether the state after `sweep` is kept, to find cycles longer than two by Brent's method.
+pub(crate) fn is_checkpoint(sweep: u32) -> bool {
+    sweep >= 8 && sweep.is_power_of_two()
+}
+
+/// Visits the neurons in order, and makes each dark if `fires` says so of its field.
+#[inline]
+pub(crate) fn sweep_by<R: Run + ?Sized>(run: &mut R, update: Update, mut fires: impl FnMut(i64) -> bool) {
+    let mut postponed = Vec::new();
+    for neuron in 0..run.state().size().pixels() {
+        if fires(run.field(neuron)) != run.state().get(neuron) {
+            match update {
+                Update::Sync => postponed.push(neuron),
+                Update::Async => run.flip(neuron),
+            }
+        }
+    }
+    postponed.into_iter().for_each(|neuron| run.flip(neuron));
+}
+
+/// Recalls the cues one at a time.
+pub(crate) fn settle_each<N: Network + ?Sized>(
+    network: &N,
+    cues: &Stack,
+    options: &Options,
+    workers: Workers,
+    images: &mut [u8],
+) -> Result<Vec<Outcome>> {
+    workers.map("recalling", images.chunks_exact_mut(cues.size().bytes()).enumerate(), |(index, image)| {
+        let (state, outcome) = settle_one(network, cues.get(index), index, options, workers, |_| {})?;
+        image.copy_from_slice(state.bytes());
+        Ok(outcome)
+    })
+}
+
+/// Recalls the cue at `index` of a batch, and shows `observe` the state after each sweep.
+pub(crate) fn settle_one<N: Network + ?Sized>(
+    network: &N,
+    cue: Bitmap,
+    index: usize,
+    options: &Options,
+    workers: Workers,
+    mut observe: impl FnMut(&Bitmap),
+) -> Result<(Bitmap, Outcome)> {
+    let mut run = network.start(cue.clone(), options.level);
+    let mut heat = (options.temperature > 0.0)
+        .then(|| Random::new(options.seed, Purpose::Heat, options.first_cue + index));
+    let (mut last, mut before_last, mut checkpoint) = (cue, None, None);
+    let (mut status, mut sweeps) = (Status::Capped, 0);
+    while status == Status::Capped && sweeps < options.sweeps {
+        workers.heartbeat()?;
+        sweeps += 1;
+        if let Some(random) = &mut heat {
+            let chance = |field: i64| 1.0 / (1.0 + libm::exp(-2.0 * field as f64 / options.temperature));
+            sweep_by(&mut *run, options.update, |field| random.unit() < chance(field));
+        } else {
+            run.sweep(options.update);
+            if *run.state() == last {
+                status = Status::Settled;
+            } else if [before_last.as_ref(), checkpoint.as_ref()].contains(&Some(run.state())) {
+                status = Status::Cycle;
+            }
+        }
+        observe(run.state());
+        before_last = Some(std::mem::replace(&mut last, run.state().clone()));
+        if is_checkpoint(sweeps) {
+            checkpoint = Some(last.clone());
+        }
+    }
+    let matched = network.catalog().recognise(last.bytes());
+    Ok((last, Outcome { status, sweeps, matched }))
+}

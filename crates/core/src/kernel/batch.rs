@@ -1,0 +1,224 @@
+//! Bit-sliced recall of up to 512 cues at once.
+
+use fearless_simd::{Simd, dispatch, u64x2, u64x4, u64x8};
+use sparsefield_base::{Result, Size, Workers};
+
+use super::adder::with_planes;
+use super::circuit::{Circuit, Shape};
+use super::frontier::Frontier;
+use super::lanes::{Lanes, load, store};
+use super::scratch::with_scratch;
+use super::transpose::{self, lane, slice, unslice};
+use crate::dynamics::is_checkpoint;
+use crate::{Level, Model, Network, Options, Outcome, Status, Update};
+
+/// How many cues to put in each batch, out of `cues` that one thread has to recall.
+pub(crate) fn lanes(cues: usize, size: Size, level: Level) -> usize {
+    let widest = std::env::var("LANES").map_or(512, |v| v.parse().unwrap());
+    cues.next_power_of_two().clamp(128, widest)
+}
+
+/// Recalls one batch of packed cues into `images`.
+///
+/// A few slow cues would make the whole batch wait, so it gives up on them: their outcome is `None`.
+pub(crate) fn settle(
+    model: &Model,
+    cues: &[u8],
+    options: &Options,
+    workers: Workers,
+    images: &mut [u8],
+) -> Result<Vec<Option<Outcome>>> {
+    let words = (cues.len() / model.size().bytes()).div_ceil(64).next_power_of_two().max(2);
+    with_scratch(3 * transpose::vectors(model.size()) * words, |scratch| {
+        dispatch!(options.level.simd(), simd => match words {
+            2 => run::<_, u64x2<_>>(simd, model, cues, options, workers, scratch, images),
+            4 => run::<_, u64x4<_>>(simd, model, cues, options, workers, scratch, images),
+            _ => run::<_, u64x8<_>>(simd, model, cues, options, workers, scratch, images),
+        })
+    })
+}
+
+/// A batch is down to its stragglers when at most one cue in this many is still moving.
+const STRAGGLER_RATIO: usize = 8;
+/// The full sweeps that a batch spends on stragglers alone before it gives up on them.
+const STRAGGLER_SWEEPS: usize = 3;
+
+#[inline(always)]
+fn run<S: Simd, V: Lanes<S>>(
+    simd: S,
+    model: &Model,
+    cues: &[u8],
+    options: &Options,
+    workers: Workers,
+    scratch: &mut [u64],
+    images: &mut [u8],
+) -> Result<Vec<Option<Outcome>>> {
+    let (size, count) = (model.size(), cues.len() / model.size().bytes());
+    let (state, rest) = scratch.split_at_mut(scratch.len() / 3);
+    let (previous, checkpoint) = rest.split_at_mut(state.len());
+    simd.vectorize(
+        #[inline(always)]
+        || slice::<S, V>(simd, size, cues, previous, state),
+    );
+    store(V::splat(simd, 0), previous, size.pixels());
+
+    let mut batch =
+        Batch { model, state, previous, moving: V::splat(simd, 0), changed: vec![0; size.pixels()] };
+    for (word, bit) in (0..count).map(lane::<S, V>) {
+        batch.moving[word] |= 1 << bit;
+    }
+    let mut outcomes = vec![Some(Outcome::unmatched(Status::Capped, options.sweeps)); count];
+    let (mut frontier, mut patience, mut has_checkpoint) = (None, STRAGGLER_SWEEPS, false);
+    for sweep in 1..=options.sweeps {
+        workers.heartbeat()?;
+        let change = batch.sweep(simd, options.update, frontier);
+        let mut returned = if sweep > 1 { !change.since_before_last } else { V::splat(simd, 0) };
+        if has_checkpoint {
+            returned |= batch.lanes_equal_to(checkpoint);
+        }
+        for (ended, status) in [(!change.since_last, Status::Settled), (returned, Status::Cycle)] {
+            record(&mut outcomes, batch.moving & ended, Some(Outcome::unmatched(status, sweep)));
+            batch.moving &= !ended;
+        }
+        let moving = batch.moving.as_slice().iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        if moving == 0 || sweep == options.sweeps {
+            break;
+        }
+        frontier =
+            Frontier::after(model, batch.changed[..change.neurons].iter().map(|&neuron| neuron as usize), 1);
+        if frontier.is_none() && moving * STRAGGLER_RATIO <= count {
+            if patience == 0 {
+                record(&mut outcomes, batch.moving, None);
+                break;
+            }
+            patience -= 1;
+        }
+        if is_checkpoint(sweep) {
+            checkpoint.copy_from_slice(batch.state);
+            has_checkpoint = true;
+        }
+    }
+    simd.vectorize(
+        #[inline(always)]
+        || unslice::<S, V>(simd, size, batch.state, batch.previous, images),
+    );
+    Ok(outcomes)
+}
+
+/// Gives the cues in `lanes` their outcome.
+#[inline(always)]
+fn record<S: Simd, V: Lanes<S>>(outcomes: &mut [Option<Outcome>], lanes: V, outcome: Option<Outcome>) {
+    for (cue, slot) in outcomes.iter_mut().enumerate() {
+        let (word, bit) = lane::<S, V>(cue);
+        if lanes[word] >> bit & 1 == 1 {
+            *slot = outcome;
+        }
+    }
+}
+
+struct Batch<'a, V> {
+    model: &'a Model,
+    state: &'a mut [u64],
+    /// The state one sweep earlier.
+    previous: &'a mut [u64],
+    /// The lanes whose recall has not ended. The others keep their state.
+    moving: V,
+    /// Starts with the neurons that the last sweep changed in any lane.
+    changed: Vec<u32>,
+}
+
+/// The lanes in which a sweep left a state unlike the one or two before, and the number of neurons
+/// that it changed.
+struct Change<V> {
+    since_last: V,
+    since_before_last: V,
+    neurons: usize,
+}
+
+impl<V> Batch<'_, V> {
+    /// Updates the neurons of the frontier, or all of them if there is none.
+    #[inline(always)]
+    fn sweep<S: Simd>(&mut self, simd: S, update: Update, frontier: Option<Frontier>) -> Change<V>
+    where
+        V: Lanes<S>,
+    {
+        let circuit = self.model.circuit();
+        // Each `vectorize` is a function of its own, in which the shape is a constant.
+        let change = match circuit.shape {
+            Shape::Seven => simd.vectorize(
+                #[inline(always)]
+                || self.sweep_as::<S, 3>(circuit, Shape::Seven, update, frontier),
+            ),
+            Shape::Unit(width) => with_planes!(circuit.planes, P => {
+                simd.vectorize(#[inline(always)] || self.sweep_as::<S, P>(circuit, Shape::Unit(width), update, frontier))
+            }),
+            Shape::Weighted => with_planes!(circuit.planes, P => {
+                simd.vectorize(#[inline(always)] || self.sweep_as::<S, P>(circuit, Shape::Weighted, update, frontier))
+            }),
+        };
+        if update == Update::Sync {
+            std::mem::swap(&mut self.state, &mut self.previous);
+        }
+        change
+    }
+
+    /// `sync` writes the new state over the previous one, for the caller to swap. That is sound for
+    /// a frontier too, because it includes every neuron in which the two differ.
+    #[inline(always)]
+    fn sweep_as<S: Simd, const P: usize>(
+        &mut self,
+        circuit: &Circuit,
+        shape: Shape,
+        update: Update,
+        mut frontier: Option<Frontier>,
+    ) -> Change<V>
+    where
+        V: Lanes<S>,
+    {
+        let (simd, moving) = (self.moving.token(), self.moving);
+        let levels = [V::splat(simd, 0), V::splat(simd, u64::MAX)];
+        let (state, previous, changed) = (&mut *self.state, &mut *self.previous, &mut *self.changed);
+        let mut change = Change { since_last: levels[0], since_before_last: levels[0], neurons: 0 };
+        let mut everyone = 0..changed.len();
+        while let Some(neuron) = match &mut frontier {
+            Some(frontier) => frontier.next(),
+            None => everyone.next(),
+        } {
+            let old: V = load(simd, state, neuron);
+            let flips = (circuit.fires::<S, V, P>(shape, &levels, state, neuron) ^ old) & moving;
+            let (new, flipped) = (old ^ flips, flips.any());
+            change.since_last |= flips;
+            change.since_before_last |= new ^ load::<S, V>(simd, previous, neuron);
+            changed[change.neurons] = neuron as u32;
+            change.neurons += usize::from(flipped);
+            if update == Update::Sync {
+                store(new, previous, neuron);
+            } else {
+                store(old, previous, neuron);
+                store(new, state, neuron);
+                if let Some(frontier) = &mut frontier
+                    && flipped
+                {
+                    frontier.add_listeners(self.model, neuron);
+                }
+            }
+        }
+        change
+    }
+
+    /// The moving lanes whose state is that of `other`.
+    #[inline(always)]
+    fn lanes_equal_to<S: Simd>(&self, other: &[u64]) -> V
+    where
+        V: Lanes<S>,
+    {
+        let (simd, mut equal) = (self.moving.token(), self.moving);
+        for neuron in 0..self.changed.len() {
+            equal &= !(load::<S, V>(simd, self.state, neuron) ^ load::<S, V>(simd, other, neuron));
+            if neuron % 64 == 0 && !equal.any() {
+                break;
+            }
+        }
+        equal
+    }
+}

@@ -1,0 +1,59 @@
+//! The fast paths. Both kernels add up bits with one carry-save [`adder`]:
+//!
+//! - [`batch`] holds a vector for each neuron, with one cue in each bit.
+//! - [`single`] holds one cue, with one neuron in each bit, and moves the bits along the links
+//!   through a [`benes`] network.
+//!
+//! Everything here is generic over the instruction set, and is inlined into the closure that
+//! `dispatch!` compiles for each level.
+
+mod adder;
+pub(crate) mod batch;
+mod benes;
+mod circuit;
+mod frontier;
+mod lanes;
+mod routed;
+mod scratch;
+pub(crate) mod single;
+pub(crate) mod transpose;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::Model;
+use circuit::Circuit;
+use frontier::FanOut;
+use routed::Routed;
+
+/// What the kernels derive from a model. Each part is built on first use, so opening stays quick.
+#[derive(Default)]
+pub(crate) struct Plans {
+    circuit: OnceLock<Circuit>,
+    fan_out: OnceLock<FanOut>,
+    routed: OnceLock<Option<Routed>>,
+    recalled_singly: AtomicBool,
+}
+
+impl Plans {
+    /// Routing takes as long to plan as some dozens of recalls, so it waits for a caller who comes
+    /// back: a program that recalls once and exits never pays for it.
+    pub fn note_single_recall(&self) {
+        self.recalled_singly.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Model {
+    fn circuit(&self) -> &Circuit {
+        self.plans.circuit.get_or_init(|| Circuit::new(self))
+    }
+
+    fn fan_out(&self) -> &FanOut {
+        self.plans.fan_out.get_or_init(|| FanOut::new(self.topology()))
+    }
+
+    fn routed(&self) -> Option<&Routed> {
+        let wanted = self.plans.recalled_singly.load(Ordering::Relaxed);
+        wanted.then(|| self.plans.routed.get_or_init(|| Routed::new(self)).as_ref())?
+    }
+}

@@ -1,0 +1,64 @@
+//! The instruction sets that the kernels are compiled for.
+
+use std::fmt;
+use std::str::FromStr;
+
+use fearless_simd::Simd;
+use sparsefield_base::Error;
+
+/// An instruction level that this CPU supports. Every level gives the same results.
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    name: &'static str,
+    simd: fearless_simd::Level,
+}
+
+impl Level {
+    /// The levels that this CPU can run, fastest first. The last is `portable`: what every CPU of
+    /// its architecture has, unless that has a name of its own, as NEON does.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let best = fearless_simd::Level::new();
+        let levels = [
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("avx512", best.as_avx512().map(Simd::level)),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("avx2", best.as_avx2().map(Simd::level)),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("sse4.2", best.as_sse4_2().map(Simd::level)),
+            #[cfg(target_arch = "aarch64")]
+            ("neon", best.as_neon().map(Simd::level)),
+            #[cfg(not(target_arch = "aarch64"))]
+            ("portable", Some(fearless_simd::Level::baseline())),
+        ];
+        levels.into_iter().filter_map(|(name, simd)| Some(Self { name, simd: simd? }))
+    }
+
+    /// The token that `fearless_simd::dispatch!` takes.
+    pub fn simd(self) -> fearless_simd::Level {
+        self.simd
+    }
+}
+
+impl Default for Level {
+    /// The fastest level.
+    fn default() -> Self {
+        Self::available().next().expect("every CPU has its baseline")
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl FromStr for Level {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::available().find(|level| level.name == name).ok_or_else(|| {
+            let names: Vec<_> = Self::available().map(|level| level.name).collect();
+            Error::parameter("level", format!("this CPU offers {}, not {name:?}", names.join(", ")))
+        })
+    }
+}
