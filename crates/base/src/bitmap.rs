@@ -4,6 +4,19 @@ use bitvec::{order::Msb0, slice::BitSlice, view::BitView};
 
 use crate::{Random, Size};
 
+/// Fills `pixels` from a packed bitmap, with 1 for dark and 0 for light.
+pub fn unpack(packed: &[u8], pixels: &mut [u8]) {
+    // The product lays eight copies of the byte nine bits apart, so each byte ends in another bit.
+    let spread = |byte: u8| {
+        ((u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7) & 0x0101_0101_0101_0101).to_le_bytes()
+    };
+    let (eights, rest) = pixels.as_chunks_mut();
+    eights.iter_mut().zip(packed).for_each(|(eight, &byte)| *eight = spread(byte));
+    if let Some(&byte) = packed.get(eights.len()) {
+        rest.copy_from_slice(&spread(byte)[..rest.len()]);
+    }
+}
+
 /// A two-tone image: a set bit is dark (+1) and a clear bit is light (−1).
 ///
 /// Pixels run row by row without gaps, the first in the high bit of the first byte, as
@@ -37,6 +50,22 @@ impl Bitmap {
         let mut pixels = pixels.into_iter();
         let mut next_byte = || (0..8).fold(0, |byte, _| byte << 1 | u8::from(pixels.next() == Some(true)));
         Self::from_bytes(size, (0..size.bytes()).map(|_| next_byte()).collect::<Vec<_>>())
+    }
+
+    /// Packs a slice with one value for each pixel, eight at a time.
+    ///
+    /// # Panics
+    /// If its length is not `size.pixels()`.
+    #[inline]
+    pub fn from_bools(size: Size, dark: &[bool]) -> Self {
+        assert_eq!(dark.len(), size.pixels(), "pixels of a {size} bitmap");
+        // The product gathers the low bit of each byte into the top byte, first byte highest.
+        let pack = |eight: &[bool; 8]| {
+            (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
+        };
+        let (eights, rest) = dark.as_chunks();
+        let last = (!rest.is_empty()).then(|| std::array::from_fn(|index| rest.get(index) == Some(&true)));
+        Self { size, bytes: eights.iter().chain(&last).map(pack).collect() }
     }
 
     /// Asks `is_dark(x, y)` for each pixel, row by row.
@@ -91,8 +120,14 @@ impl Bitmap {
     /// Inverts one pixel.
     #[inline]
     pub fn flip(&mut self, pixel: usize) {
+        self.flip_if(pixel, true);
+    }
+
+    /// Inverts one pixel if `condition` holds, without a branch.
+    #[inline]
+    pub fn flip_if(&mut self, pixel: usize, condition: bool) {
         debug_assert!(pixel < self.size.pixels());
-        self.bytes[pixel / 8] ^= 0x80 >> (pixel % 8);
+        self.bytes[pixel / 8] ^= u8::from(condition) << (7 - pixel % 8);
     }
 
     /// The pixels row by row, `true` for dark.
@@ -100,12 +135,51 @@ impl Bitmap {
         (0..self.size.pixels()).map(|pixel| self.get(pixel))
     }
 
+    /// The pixels row by row, +1 for dark and −1 for light.
+    pub fn spins(&self) -> Vec<i8> {
+        let mut bits = vec![0; self.size.pixels()];
+        unpack(&self.bytes, &mut bits);
+        bits.into_iter().map(|dark| 2 * dark as i8 - 1).collect()
+    }
+
+    /// The dark pixels, in order.
+    pub fn dark_pixels(&self) -> impl Iterator<Item = usize> {
+        self.bytes.chunks(8).enumerate().flat_map(|(index, bytes)| {
+            let word =
+                bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) << (64 - 8 * bytes.len());
+            let rest =
+                |&word: &u64| Some(word & !(1 << 63 >> word.leading_zeros())).filter(|&rest| rest != 0);
+            std::iter::successors(Some(word).filter(|&word| word != 0), rest)
+                .map(move |word| 64 * index + word.leading_zeros() as usize)
+        })
+    }
+
     /// The number of dark pixels.
-    #[inline]
+    #[inline(always)]
     pub fn count_dark(&self) -> usize {
-        let (words, rest) = self.bytes.as_chunks::<8>();
-        let in_words = words.iter().map(|&word| u64::from_ne_bytes(word).count_ones());
-        in_words.chain(rest.iter().map(|byte| byte.count_ones())).sum::<u32>() as usize
+        self.count_both(self)
+    }
+
+    /// The number of pixels that are dark here and in `other`, which must have the same size.
+    #[inline(always)]
+    pub fn count_both(&self, other: &Self) -> usize {
+        self.count_where(other, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn count_where(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> usize {
+        assert_eq!(self.size, other.size, "bitmaps of different sizes");
+        let ((words, rest), (other_words, other_rest)) = (self.bytes.as_chunks(), other.bytes.as_chunks());
+        let mut count = 0;
+        for (&a, &b) in words.iter().zip(other_words) {
+            count += operation(u64::from_ne_bytes(a), u64::from_ne_bytes(b)).count_ones() as usize;
+        }
+        count
+            + rest
+                .iter()
+                .zip(other_rest)
+                .map(|(&a, &b)| operation(a.into(), b.into()).count_ones() as usize)
+                .sum::<usize>()
     }
 
     /// Joins two images with a bitwise operation.
@@ -121,12 +195,17 @@ impl Bitmap {
 
     /// The number of pixels that differ from `other`, which must have the same size.
     pub fn distance(&self, other: &Self) -> usize {
-        self.combine(other, |a, b| a ^ b).count_dark()
+        self.count_where(other, |a, b| a ^ b)
     }
 
     /// The image with dark and light exchanged.
     pub fn negative(&self) -> Self {
         self.combine(self, |a, _| !a)
+    }
+
+    /// The image with each pixel inverted with the given probability.
+    pub fn flipped(&self, probability: f64, random: &mut Random) -> Self {
+        self.combine(&Self::random(self.size, probability, random), |pixel, flip| pixel ^ flip)
     }
 
     /// This image where `keep` is dark, and `other` elsewhere.
@@ -137,13 +216,22 @@ impl Bitmap {
 
     /// The image moved right by `dx` and down by `dy`. Pixels that enter the frame are light.
     pub fn shifted(&self, dx: isize, dy: isize) -> Self {
-        let (width, height) = (self.size.width(), self.size.height());
-        let mut moved = Self::blank(self.size);
-        let run = width.saturating_sub(dx.unsigned_abs());
-        for y in (0..height.saturating_sub(dy.unsigned_abs())).filter(|_| run > 0) {
-            let start = |dx: isize, dy: isize| (y + dy.max(0) as usize) * width + dx.max(0) as usize;
-            moved.bits_mut()[start(dx, dy)..][..run]
-                .copy_from_bitslice(&self.bits()[start(-dx, -dy)..][..run]);
+        let (width, length) = (self.size.width(), self.bytes.len());
+        let lost = dx.unsigned_abs().min(width);
+        let distance = dy
+            .saturating_mul(width as isize)
+            .saturating_add(dx)
+            .clamp(-8 * length as isize, 8 * length as isize);
+        // Move the whole string of bits, then clear the columns that wrapped round to another row.
+        let padded = [vec![0; length + 1], self.bytes.clone(), vec![0; length + 1]].concat();
+        let from = &padded[(length as isize - distance.div_euclid(8)) as usize..][..=length];
+        let bits = distance.rem_euclid(8);
+        let bytes =
+            from.iter().zip(&from[1..]).map(|(&high, &low)| (u16::from_be_bytes([high, low]) >> bits) as u8);
+        let mut moved = Self::from_bytes(self.size, bytes.collect::<Vec<_>>());
+        let first_lost = if dx < 0 { width - lost } else { 0 };
+        for row in moved.bits_mut().chunks_exact_mut(width) {
+            row[first_lost..][..lost].fill(false);
         }
         moved
     }

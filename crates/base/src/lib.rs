@@ -21,11 +21,11 @@ mod stack;
 mod text;
 mod workers;
 
-pub use bitmap::Bitmap;
+pub use bitmap::{Bitmap, unpack};
 pub use error::{Defect, Error, Result, require, require_within};
 pub use pose::Pose;
 pub use random::{Purpose, Random};
-pub use save::{check_destination, save};
+pub use save::{check_destination, save, save_unsynced};
 pub use size::Size;
 pub use stack::Stack;
 pub use text::printable;

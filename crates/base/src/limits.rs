@@ -20,3 +20,8 @@ pub const FILE_BYTES: u64 = 1 << 30;
 pub const SWEEPS: u32 = 1_000_000;
 /// Worker threads.
 pub const THREADS: usize = 1024;
+
+/// The most images of `pixels` pixels each that one memory may hold.
+pub fn most_images(pixels: usize) -> usize {
+    IMAGES.min(STORED_PIXELS / pixels)
+}

@@ -21,6 +21,8 @@ pub enum Purpose {
     Heat,
     /// Choosing the neurons that fail.
     Failure,
+    /// Choosing which way to shift or turn a cue.
+    Direction,
     /// Standing in for unknown pixels.
     Filler,
 }

@@ -11,11 +11,11 @@ use crate::{Error, Result, limits, require_within};
 /// How far one stage of a job has come.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
-    /// What is being done, such as `"wiring"`.
+    /// What is being done, such as `"wiring"`. Empty if this is only a chance to stop.
     pub stage: &'static str,
     /// Items started.
     pub done: usize,
-    /// Items in the stage, or zero if this is only a chance to stop.
+    /// Items in the stage.
     pub total: usize,
 }
 

@@ -30,15 +30,10 @@ impl Catalog {
         require(names.len() == images.len(), "names", || {
             format!("expected one for each of the {} images, not {}", images.len(), names.len())
         })?;
-        Self::check_count(images.len(), images.size().pixels())?;
+        require_within("images", images.len(), 1..=limits::most_images(images.size().pixels()))?;
         let checksums =
             images.iter().map(|image| [xxh3_64(image.bytes()), xxh3_64(image.negative().bytes())]);
         Self::assemble(names.to_vec(), checksums.collect())
-    }
-
-    /// Checks that one memory may hold `images` images of `pixels` pixels each.
-    pub fn check_count(images: usize, pixels: usize) -> Result<()> {
-        require_within("images", images, 1..=limits::IMAGES.min(limits::STORED_PIXELS / pixels))
     }
 
     /// The names `"0"`, `"1"` and so on, for images that have none.

@@ -66,14 +66,14 @@ impl Dense {
         overlaps
     }
 
-    fn field(&self, overlaps: &[i32], neuron: usize, spin: i8) -> i64 {
+    fn field(&self, overlaps: &[i32], neuron: usize, spin: i8) -> i32 {
         // Each term is below N in size, and `limits::STORED_PIXELS` bounds M·N, so the sum fits.
         let own = self.output(neuron, spin);
         let terms = overlaps
             .iter()
             .zip(self.column(neuron))
             .map(|(overlap, &stored)| overlap * i32::from(stored) - own);
-        terms.sum::<i32>().into()
+        terms.sum()
     }
 }
 
@@ -86,9 +86,13 @@ impl Network for Dense {
         &self.catalog
     }
 
-    fn fields(&self, state: &[i8]) -> Vec<i64> {
+    fn inputs(&self, state: &[i8], neurons: &[usize]) -> Vec<i32> {
         let overlaps = self.overlaps(state.iter().copied());
-        state.iter().enumerate().map(|(neuron, &spin)| self.field(&overlaps, neuron, spin)).collect()
+        neurons.iter().map(|&neuron| self.field(&overlaps, neuron, state[neuron])).collect()
+    }
+
+    fn bias(&self, _: usize) -> i32 {
+        0
     }
 
     fn start(&self, cue: Bitmap, _: Level) -> Box<dyn Run + '_> {
@@ -115,7 +119,7 @@ impl Run for DenseRun<'_> {
         &self.state
     }
 
-    fn field(&self, neuron: usize) -> i64 {
+    fn field(&mut self, neuron: usize) -> i32 {
         self.network.field(&self.overlaps, neuron, self.state.spin(neuron))
     }
 

@@ -10,7 +10,7 @@ pub trait Run {
     fn state(&self) -> &Bitmap;
 
     /// A neuron's field in the current state.
-    fn field(&self, neuron: usize) -> i64;
+    fn field(&mut self, neuron: usize) -> i32;
 
     /// Inverts a neuron.
     fn flip(&mut self, neuron: usize);
@@ -26,7 +26,7 @@ pub(crate) fn is_checkpoint(sweep: u32) -> bool {
 
 /// Visits the neurons in order, and makes each dark if `fires` says so of its field.
 #[inline]
-pub(crate) fn sweep_by<R: Run + ?Sized>(run: &mut R, update: Update, mut fires: impl FnMut(i64) -> bool) {
+pub(crate) fn sweep_by<R: Run + ?Sized>(run: &mut R, update: Update, mut fires: impl FnMut(i32) -> bool) {
     let mut postponed = Vec::new();
     for neuron in 0..run.state().size().pixels() {
         if fires(run.field(neuron)) != run.state().get(neuron) {
@@ -72,7 +72,7 @@ pub(crate) fn settle_one<N: Network + ?Sized>(
         workers.heartbeat()?;
         sweeps += 1;
         if let Some(random) = &mut heat {
-            let chance = |field: i64| 1.0 / (1.0 + libm::exp(-2.0 * field as f64 / options.temperature));
+            let chance = |field: i32| 1.0 / (1.0 + libm::exp(-2.0 * f64::from(field) / options.temperature));
             sweep_by(&mut *run, options.update, |field| random.unit() < chance(field));
         } else {
             run.sweep(options.update);

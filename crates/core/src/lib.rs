@@ -35,6 +35,7 @@ mod network;
 mod options;
 mod outcome;
 pub mod reference;
+mod saved;
 mod schedule;
 mod trace;
 
@@ -47,4 +48,5 @@ pub use model::Model;
 pub use network::Network;
 pub use options::{Alignment, Options, Update};
 pub use outcome::{Outcome, Recalled, Status};
+pub use saved::Saved;
 pub use trace::Trace;

@@ -10,7 +10,7 @@ use sparsefield_topology::{Topology, write_matrix_market};
 
 use crate::kernel::Plans;
 use crate::kernel::single::Single;
-use crate::{Catalog, Level, Network, Options, Outcome, Run, schedule};
+use crate::{Catalog, Level, Network, Options, Outcome, Run, mask, schedule};
 
 /// Wiring, integer weights and biases, and the names of the images that they store.
 ///
@@ -53,8 +53,7 @@ impl Model {
         Self::from_container(Container::from_bytes(bytes)?)
     }
 
-    /// Reads a file that is already open.
-    pub fn from_container(container: Container) -> Result<Self, Defect> {
+    pub(crate) fn from_container(container: Container) -> Result<Self, Defect> {
         let container = container.expect(Kind::Model)?;
         let catalog =
             Catalog::from_sections(container.section(Section::Checksums), container.section(Section::Names))?;
@@ -110,11 +109,39 @@ impl Model {
         self.container.section(Section::Biases)
     }
 
+    pub(crate) fn rows(&self) -> Rows<'_> {
+        Rows {
+            links: self.topology.links(),
+            sources: self.topology.sources(),
+            weights: self.weights(),
+            biases: self.biases(),
+        }
+    }
+
     /// The source and weight of each link into one neuron.
     #[inline]
     pub(crate) fn links_of(&self, neuron: usize) -> impl Iterator<Item = (usize, i32)> + Clone {
         let links = self.topology.sources_of(neuron).iter().zip(self.weights_of(neuron));
         links.map(|(&source, &weight)| (source as usize, weight.into()))
+    }
+}
+
+/// A model's arrays, looked up once for a loop over many neurons.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a> {
+    links: usize,
+    sources: &'a [u32],
+    weights: &'a [i8],
+    pub biases: &'a [i16],
+}
+
+impl Rows<'_> {
+    /// The weighted sum of a neuron's inputs, without its bias.
+    #[inline(always)]
+    pub fn input(self, neuron: usize, state: &[i8]) -> i32 {
+        let links = neuron * self.links..(neuron + 1) * self.links;
+        let products = self.sources[links.clone()].iter().zip(&self.weights[links]);
+        products.map(|(&source, &weight)| i32::from(weight) * i32::from(state[source as usize])).sum()
     }
 }
 
@@ -139,12 +166,13 @@ impl Network for Model {
         &self.catalog
     }
 
-    fn fields(&self, state: &[i8]) -> Vec<i64> {
-        let field = |(neuron, &bias): (usize, &i16)| {
-            let inputs = self.links_of(neuron).map(|(source, weight)| weight * i32::from(state[source]));
-            i64::from(inputs.sum::<i32>()) + i64::from(bias)
-        };
-        self.biases().iter().enumerate().map(field).collect()
+    fn inputs(&self, state: &[i8], neurons: &[usize]) -> Vec<i32> {
+        let rows = self.rows();
+        neurons.iter().map(|&neuron| rows.input(neuron, state)).collect()
+    }
+
+    fn bias(&self, neuron: usize) -> i32 {
+        self.biases()[neuron].into()
     }
 
     fn start(&self, cue: Bitmap, level: Level) -> Box<dyn Run + '_> {
@@ -156,6 +184,10 @@ impl Network for Model {
         let weights: Vec<_> =
             links.map(|(&source, &weight)| if failed.get(source as usize) { 0 } else { weight }).collect();
         Ok(Box::new(Self::new(&self.topology, &weights, self.biases(), &self.catalog)?))
+    }
+
+    fn fill(&self, cues: &Stack, masks: &Stack, level: Level, workers: Workers) -> Result<Stack<'static>> {
+        mask::fill_sparse(self, cues, masks, level, workers)
     }
 
     fn settle(

@@ -12,8 +12,12 @@ pub trait Network: Send + Sync {
     /// The names and checksums of the stored images.
     fn catalog(&self) -> &Catalog;
 
-    /// Each neuron's field, bias included. A neuron's state is +1 or −1, or 0 if it is silent.
-    fn fields(&self, state: &[i8]) -> Vec<i64>;
+    /// The weighted sum of the inputs of each of `neurons`, without its bias. In `state`, a neuron is
+    /// +1 or −1, or 0 if it is silent.
+    fn inputs(&self, state: &[i8], neurons: &[usize]) -> Vec<i32>;
+
+    /// A neuron's bias.
+    fn bias(&self, neuron: usize) -> i32;
 
     /// Puts the network in the state `cue`, to be stepped by hand.
     fn start(&self, cue: Bitmap, level: Level) -> Box<dyn Run + '_>;
@@ -31,6 +35,12 @@ pub trait Network: Send + Sync {
         images: &mut [u8],
     ) -> Result<Vec<Outcome>> {
         dynamics::settle_each(self, cues, options, workers, images)
+    }
+
+    /// Fills in the pixels that are light in `masks`: one mask, or one for each cue. This is the
+    /// stage of [`Self::recall`] before [`Self::settle`].
+    fn fill(&self, cues: &Stack, masks: &Stack, _: Level, workers: Workers) -> Result<Stack<'static>> {
+        mask::fill_each(self, cues, masks, workers)
     }
 
     /// Recalls a batch of cues.
@@ -63,19 +73,23 @@ pub trait Network: Send + Sync {
         Trace::record(self, first, poses.map(|poses| poses[0]), options, workers)
     }
 
-    /// Each neuron's field in a state.
-    fn fields_of(&self, state: &Bitmap) -> Vec<i64> {
-        self.fields(&(0..state.size().pixels()).map(|neuron| state.spin(neuron)).collect::<Vec<_>>())
+    /// Each neuron's field in a state, bias included.
+    fn fields(&self, state: &Bitmap) -> Vec<i32> {
+        let neurons: Vec<_> = (0..self.size().pixels()).collect();
+        self.inputs(&state.spins(), &neurons)
+            .into_iter()
+            .enumerate()
+            .map(|(neuron, sum)| sum + self.bias(neuron))
+            .collect()
     }
 
     /// The energy `−½ Σ w s s − Σ bias s` of a state. With symmetric weights, `async` updates never
     /// raise it.
     fn energy(&self, state: &Bitmap) -> f64 {
-        let biases = self.fields(&vec![0; state.size().pixels()]);
-        let terms = self.fields_of(state).into_iter().zip(biases).enumerate();
-        -0.5 * terms
-            .map(|(neuron, (field, bias))| i64::from(state.spin(neuron)) * (field + bias))
-            .sum::<i64>() as f64
+        let term = |(neuron, field): (usize, i32)| {
+            i64::from(state.spin(neuron)) * i64::from(field + self.bias(neuron))
+        };
+        -0.5 * self.fields(state).into_iter().enumerate().map(term).sum::<i64>() as f64
     }
 }
 
@@ -88,10 +102,9 @@ fn prepare<N: Network + ?Sized>(
 ) -> Result<(Option<Stack<'static>>, Option<Vec<Pose>>)> {
     let size = network.size();
     require(cues.size() == size, "cues", || format!("must be {size} like the network, not {}", cues.size()))?;
-    options.check(cues)?;
+    options.check(size, cues.len())?;
     let Some(range) = options.align else {
-        let filled =
-            options.mask.as_ref().map(|masks| mask::fill(network, cues, masks, options.level, workers));
+        let filled = options.mask.as_ref().map(|masks| network.fill(cues, masks, options.level, workers));
         return Ok((filled.transpose()?, None));
     };
     let aligned = workers.map("aligning", 0..cues.len(), |index| {

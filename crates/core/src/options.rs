@@ -1,6 +1,6 @@
 //! What a caller can choose about a recall.
 
-use sparsefield_base::{Result, Stack, limits, require, require_within};
+use sparsefield_base::{Result, Size, Stack, limits, require, require_within};
 
 use crate::Level;
 
@@ -71,7 +71,8 @@ impl Default for Options<'_> {
 }
 
 impl Options<'_> {
-    pub(crate) fn check(&self, cues: &Stack) -> Result<()> {
+    /// Checks the ranges, and that the mask suits this many cues of this size.
+    pub fn check(&self, size: Size, cues: usize) -> Result<()> {
         require_within("sweeps", self.sweeps, 0..=limits::SWEEPS)?;
         require_within("temperature", self.temperature, 0.0..=1e12)?;
         if let Some(align) = self.align {
@@ -79,13 +80,8 @@ impl Options<'_> {
             require_within("max_rotate", align.max_rotate, 0.0..=180.0)?;
         }
         let Some(mask) = &self.mask else { return Ok(()) };
-        require(mask.size() == cues.size() && [1, cues.len()].contains(&mask.len()), "mask", || {
-            format!(
-                "expected one {} mask or one for each cue, not {} of {}",
-                cues.size(),
-                mask.len(),
-                mask.size()
-            )
+        require(mask.size() == size && [1, cues].contains(&mask.len()), "mask", || {
+            format!("expected one {} mask or one for each cue, not {} of {}", size, mask.len(), mask.size())
         })
     }
 }

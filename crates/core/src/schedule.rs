@@ -9,7 +9,7 @@ use crate::{Model, Network, Options, Outcome, Update, dynamics};
 /// sweeping each on its own is faster.
 fn fewest_for_a_batch(update: Update) -> usize {
     match update {
-        Update::Sync => 10,
+        Update::Sync => 12,
         Update::Async => 2,
     }
 }
@@ -27,7 +27,7 @@ pub(crate) fn settle(
         return outcomes;
     }
     let stride = model.size().bytes();
-    let lanes = batch::lanes(cues.len().div_ceil(workers.threads()), model.size(), options.level);
+    let lanes = batch::lanes(cues.len().div_ceil(workers.threads()), options.level);
     let batches = cues.bytes().chunks(lanes * stride).zip(images.chunks_mut(lanes * stride));
     let ended = workers.map("recalling", batches, |(cues, images)| {
         let mut outcomes = batch::settle(model, cues, options, workers, images)?;

@@ -14,7 +14,7 @@ pub(crate) enum Reach {
 }
 
 /// The offsets of the other pixels within `radius`.
-pub(crate) fn disc(radius: f64) -> Vec<(isize, isize)> {
+pub fn disc(radius: f64) -> Vec<(isize, isize)> {
     let span = -(radius as isize)..=radius as isize;
     let square = span.clone().flat_map(|dy| span.clone().map(move |dx| (dx, dy)));
     square.filter(|&(dx, dy)| (dx, dy) != (0, 0) && (dx * dx + dy * dy) as f64 <= radius * radius).collect()

@@ -17,6 +17,7 @@ mod statistics;
 mod topology;
 
 pub use blueprint::{Blueprint, Family};
+pub use generate::disc;
 pub use matrix_market::write_matrix_market;
 pub use statistics::Statistics;
-pub use topology::{Topology, check_links};
+pub use topology::{Topology, check_links, most_links};

@@ -14,10 +14,15 @@ pub struct Topology {
     container: Container,
 }
 
+/// The most links that a neuron can have in a network of this size.
+pub fn most_links(size: Size) -> usize {
+    limits::LINKS.min(size.pixels() - 1).min(limits::TOTAL_LINKS / size.pixels())
+}
+
 /// Checks that a network of this size can have `links` links into each neuron.
 pub fn check_links(size: Size, links: usize) -> Result<()> {
     require(size.pixels() > 1, "size", || "a network needs at least two pixels".into())?;
-    let most = limits::LINKS.min(size.pixels() - 1).min(limits::TOTAL_LINKS / size.pixels());
+    let most = most_links(size);
     require((1..=most).contains(&links), "links", || {
         format!("must be from 1 to {most} for a {size} network, not {links}")
     })

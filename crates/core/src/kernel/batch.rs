@@ -1,21 +1,26 @@
 //! Bit-sliced recall of up to 512 cues at once.
 
 use fearless_simd::{Simd, dispatch, u64x2, u64x4, u64x8};
-use sparsefield_base::{Result, Size, Workers};
+use sparsefield_base::{Result, Workers};
 
 use super::adder::with_planes;
 use super::circuit::{Circuit, Shape};
 use super::frontier::Frontier;
-use super::lanes::{Lanes, load, store};
+use super::lanes::{Lanes, apart, load, store};
 use super::scratch::with_scratch;
 use super::transpose::{self, lane, slice, unslice};
 use crate::dynamics::is_checkpoint;
 use crate::{Level, Model, Network, Options, Outcome, Status, Update};
 
 /// How many cues to put in each batch, out of `cues` that one thread has to recall.
-pub(crate) fn lanes(cues: usize, size: Size, level: Level) -> usize {
-    let widest = std::env::var("LANES").map_or(512, |v| v.parse().unwrap());
+pub(crate) fn lanes(cues: usize, level: Level) -> usize {
+    // Vectors wider than the registers would spill.
+    let widest = dispatch!(level.simd(), simd => register_bits(simd)).max(256);
     cues.next_power_of_two().clamp(128, widest)
+}
+
+fn register_bits<S: Simd>(_: S) -> usize {
+    8 * size_of::<S::u8s>()
 }
 
 /// Recalls one batch of packed cues into `images`.
@@ -56,7 +61,8 @@ fn run<S: Simd, V: Lanes<S>>(
     let (size, count) = (model.size(), cues.len() / model.size().bytes());
     let (state, rest) = scratch.split_at_mut(scratch.len() / 3);
     let (previous, checkpoint) = rest.split_at_mut(state.len());
-    simd.vectorize(
+    apart(
+        simd,
         #[inline(always)]
         || slice::<S, V>(simd, size, cues, previous, state),
     );
@@ -74,7 +80,11 @@ fn run<S: Simd, V: Lanes<S>>(
         let change = batch.sweep(simd, options.update, frontier);
         let mut returned = if sweep > 1 { !change.since_before_last } else { V::splat(simd, 0) };
         if has_checkpoint {
-            returned |= batch.lanes_equal_to(checkpoint);
+            returned |= apart(
+                simd,
+                #[inline(always)]
+                || batch.lanes_equal_to(checkpoint, change.neurons, change.since_last & !returned),
+            );
         }
         for (ended, status) in [(!change.since_last, Status::Settled), (returned, Status::Cycle)] {
             record(&mut outcomes, batch.moving & ended, Some(Outcome::unmatched(status, sweep)));
@@ -84,8 +94,12 @@ fn run<S: Simd, V: Lanes<S>>(
         if moving == 0 || sweep == options.sweeps {
             break;
         }
-        frontier =
-            Frontier::after(model, batch.changed[..change.neurons].iter().map(|&neuron| neuron as usize), 1);
+        frontier = Frontier::after(
+            model,
+            change.neurons,
+            batch.changed[..change.neurons].iter().map(|&neuron| neuron as usize),
+            1,
+        );
         if frontier.is_none() && moving * STRAGGLER_RATIO <= count {
             if patience == 0 {
                 record(&mut outcomes, batch.moving, None);
@@ -98,7 +112,8 @@ fn run<S: Simd, V: Lanes<S>>(
             has_checkpoint = true;
         }
     }
-    simd.vectorize(
+    apart(
+        simd,
         #[inline(always)]
         || unslice::<S, V>(simd, size, batch.state, batch.previous, images),
     );
@@ -145,15 +160,16 @@ impl<V> Batch<'_, V> {
         let circuit = self.model.circuit();
         // Each `vectorize` is a function of its own, in which the shape is a constant.
         let change = match circuit.shape {
-            Shape::Seven => simd.vectorize(
+            Shape::Seven => apart(
+                simd,
                 #[inline(always)]
                 || self.sweep_as::<S, 3>(circuit, Shape::Seven, update, frontier),
             ),
             Shape::Unit(width) => with_planes!(circuit.planes, P => {
-                simd.vectorize(#[inline(always)] || self.sweep_as::<S, P>(circuit, Shape::Unit(width), update, frontier))
+                apart(simd, #[inline(always)] || self.sweep_as::<S, P>(circuit, Shape::Unit(width), update, frontier))
             }),
             Shape::Weighted => with_planes!(circuit.planes, P => {
-                simd.vectorize(#[inline(always)] || self.sweep_as::<S, P>(circuit, Shape::Weighted, update, frontier))
+                apart(simd, #[inline(always)] || self.sweep_as::<S, P>(circuit, Shape::Weighted, update, frontier))
             }),
         };
         if update == Update::Sync {
@@ -176,16 +192,16 @@ impl<V> Batch<'_, V> {
         V: Lanes<S>,
     {
         let (simd, moving) = (self.moving.token(), self.moving);
-        let levels = [V::splat(simd, 0), V::splat(simd, u64::MAX)];
+        let (gates, none) = (circuit.gates(), V::splat(simd, 0));
         let (state, previous, changed) = (&mut *self.state, &mut *self.previous, &mut *self.changed);
-        let mut change = Change { since_last: levels[0], since_before_last: levels[0], neurons: 0 };
+        let mut change = Change { since_last: none, since_before_last: none, neurons: 0 };
         let mut everyone = 0..changed.len();
         while let Some(neuron) = match &mut frontier {
             Some(frontier) => frontier.next(),
             None => everyone.next(),
         } {
             let old: V = load(simd, state, neuron);
-            let flips = (circuit.fires::<S, V, P>(shape, &levels, state, neuron) ^ old) & moving;
+            let flips = (gates.fires::<S, V, P>(simd, shape, state, neuron) ^ old) & moving;
             let (new, flipped) = (old ^ flips, flips.any());
             change.since_last |= flips;
             change.since_before_last |= new ^ load::<S, V>(simd, previous, neuron);
@@ -206,16 +222,18 @@ impl<V> Batch<'_, V> {
         change
     }
 
-    /// The moving lanes whose state is that of `other`.
+    /// Those moving `lanes` whose state is that of `other`. The `changed` neurons are the likeliest
+    /// to differ, so they come first.
     #[inline(always)]
-    fn lanes_equal_to<S: Simd>(&self, other: &[u64]) -> V
+    fn lanes_equal_to<S: Simd>(&self, other: &[u64], changed: usize, lanes: V) -> V
     where
         V: Lanes<S>,
     {
-        let (simd, mut equal) = (self.moving.token(), self.moving);
-        for neuron in 0..self.changed.len() {
+        let (simd, mut equal) = (self.moving.token(), self.moving & lanes);
+        for step in 0..changed + self.changed.len() {
+            let neuron = step.checked_sub(changed).unwrap_or_else(|| self.changed[step] as usize);
             equal &= !(load::<S, V>(simd, self.state, neuron) ^ load::<S, V>(simd, other, neuron));
-            if neuron % 64 == 0 && !equal.any() {
+            if step % 64 == 0 && !equal.any() {
                 break;
             }
         }

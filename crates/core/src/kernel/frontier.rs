@@ -43,15 +43,16 @@ pub(crate) struct Frontier {
 }
 
 impl Frontier {
-    /// The frontier after `changed` have changed, unless it would reach more than one neuron in
+    /// The frontier after the `count` neurons in `changed` have changed, unless it would reach more than one neuron in
     /// `sparsity`, in which case a full sweep is faster.
     pub fn after(
         model: &Model,
-        changed: impl ExactSizeIterator<Item = usize>,
+        count: usize,
+        changed: impl Iterator<Item = usize>,
         sparsity: usize,
     ) -> Option<Self> {
         let neurons = model.biases().len();
-        if changed.len() * model.topology().links() * sparsity > neurons {
+        if count * model.topology().links() * sparsity > neurons {
             return None;
         }
         let mut frontier = Self { stale: vec![0; neurons.div_ceil(64)], word: 0, ahead: u64::MAX };

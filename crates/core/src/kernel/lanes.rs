@@ -11,6 +11,12 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = u64> {
         self.simd_eq(0).any_false()
     }
 
+    /// A vector with this byte in every place.
+    #[inline(always)]
+    fn filled(simd: S, byte: u8) -> Self {
+        Self::from_bytes(Self::ByteVector::splat(simd, byte))
+    }
+
     /// Adds three bits in each lane, giving the sum and the carry.
     #[inline(always)]
     fn full_add(self, b: Self, c: Self) -> (Self, Self) {
@@ -70,6 +76,14 @@ pub(crate) fn store<S: Simd, V: Lanes<S>>(vector: V, words: &mut [u64], index: u
     vector.store_slice(&mut words[index * V::LEN..][..V::LEN]);
 }
 
+/// Exchanges the upper half of each run of `2 * width` bits in `a` with the lower half in `b`: the
+/// step from which bit transposes are built.
+#[inline(always)]
+pub(crate) fn exchange_bits<S: Simd, V: Lanes<S>>(a: V, b: V, width: u32) -> (V, V) {
+    let moved = ((a >> width) ^ b) & (u64::MAX / ((1 << width) + 1));
+    (a ^ (moved << width), b ^ moved)
+}
+
 /// 512 bits on a cache line of their own.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
@@ -88,4 +102,23 @@ impl Line {
     pub fn mark(&mut self, bit: usize, value: bool) {
         self.0[bit % Self::BITS / 64] |= u64::from(value) << (bit % 64);
     }
+}
+
+/// Repeats `$body` with the constant `$name` set to each value. The kernels rely on loops being
+/// unrolled so that their vectors stay in registers, and the compiler does not promise that.
+macro_rules! unroll {
+    ($name:ident in [$($value:literal),+] => $body:expr) => {
+        $({
+            const $name: usize = $value;
+            $body;
+        })+
+    };
+}
+pub(crate) use unroll;
+
+/// Compiles `work` for the instruction level as a function of its own, so that each hot loop gets
+/// all the registers.
+#[inline(never)]
+pub(crate) fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
+    simd.vectorize(work)
 }

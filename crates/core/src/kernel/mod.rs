@@ -13,13 +13,14 @@ mod benes;
 mod circuit;
 mod frontier;
 mod lanes;
+mod prefetch;
 mod routed;
 mod scratch;
 pub(crate) mod single;
 pub(crate) mod transpose;
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::Model;
 use circuit::Circuit;
@@ -32,14 +33,15 @@ pub(crate) struct Plans {
     circuit: OnceLock<Circuit>,
     fan_out: OnceLock<FanOut>,
     routed: OnceLock<Option<Routed>>,
-    recalled_singly: AtomicBool,
+    single_recalls: AtomicUsize,
 }
 
 impl Plans {
     /// Routing takes as long to plan as some dozens of recalls, so it waits for a caller who comes
-    /// back: a program that recalls once and exits never pays for it.
+    /// back: a program that recalls once and exits never pays for it. Past a million links it waits
+    /// longer.
     pub fn note_single_recall(&self) {
-        self.recalled_singly.store(true, Ordering::Relaxed);
+        self.single_recalls.fetch_add(1, Ordering::Relaxed);
     }
 }
 
@@ -53,7 +55,7 @@ impl Model {
     }
 
     fn routed(&self) -> Option<&Routed> {
-        let wanted = self.plans.recalled_singly.load(Ordering::Relaxed);
+        let wanted = self.plans.single_recalls.load(Ordering::Relaxed) > 32 * (self.weights().len() >> 20);
         wanted.then(|| self.plans.routed.get_or_init(|| Routed::new(self)).as_ref())?
     }
 }

@@ -60,7 +60,8 @@ impl Routed {
         ranked.sort_by_key(|&neuron| std::cmp::Reverse(fan_out(neuron)));
         let mut rank = vec![0; neurons];
         ranked.iter().enumerate().for_each(|(place, &neuron)| rank[neuron] = place);
-        let by_fan_out = permutation(lines, (0..neurons).map(|neuron| (bit(neuron), rank[neuron])));
+        let by_fan_out =
+            Benes::new(lines * Line::BITS, (0..neurons).map(|neuron| (bit(neuron), rank[neuron])));
 
         let copy_length = |copy| ranked.partition_point(|&neuron| fan_out(neuron) > copy).div_ceil(64);
         let copies: Vec<_> = (0..fan_out(ranked[0])).map(copy_length).collect();
@@ -73,7 +74,8 @@ impl Routed {
             let line = neuron / Line::BITS * links + slot;
             (offsets[copies_used[source] - 1] + rank[source], line * Line::BITS + bit(neuron) % Line::BITS)
         });
-        let to_listeners = permutation((lines * links).max(copies.iter().sum::<usize>().div_ceil(8)), moves);
+        let to_listeners =
+            Benes::new((lines * links * Line::BITS).max(64 * copies.iter().sum::<usize>()), moves);
 
         let magnitudes =
             |neuron| model.weights_of(neuron).iter().map(|weight| u32::from(weight.unsigned_abs()));
@@ -145,17 +147,4 @@ impl Routed {
             line.0 = counter.fires().into();
         }
     }
-}
-
-/// A network on `lines` lines that makes the given moves, and sends the other bits anywhere.
-fn permutation(lines: usize, moves: impl Iterator<Item = (usize, usize)>) -> Benes {
-    const UNUSED: u32 = u32::MAX;
-    let mut destinations = vec![UNUSED; lines * Line::BITS];
-    let mut taken = vec![false; destinations.len()];
-    for (from, to) in moves {
-        (destinations[from], taken[to]) = (to as u32, true);
-    }
-    let vacant = (0..).zip(taken).filter(|&(_, taken)| !taken);
-    destinations.iter_mut().filter(|to| **to == UNUSED).zip(vacant).for_each(|(to, (place, _))| *to = place);
-    Benes::new(destinations)
 }

@@ -3,33 +3,55 @@
 use sparsefield_base::Bitmap;
 
 use super::frontier::Frontier;
-use super::transpose::HIGH_BIT_FIRST;
+use crate::model::Rows;
 use crate::{Level, Model, Run, Update};
+
+/// A routed sweep costs about as much as visiting one neuron in this many.
+const ROUTED_ADVANTAGE: usize = 24;
 
 pub(crate) struct Single<'a> {
     model: &'a Model,
+    rows: Rows<'a>,
     level: Level,
     state: Bitmap,
+    /// The state again, a byte to each neuron. Routed sweeps leave it empty until it is needed.
+    spins: Vec<i8>,
     /// The state before the last sweep, if the only changes since are that sweep's.
     previous: Option<Bitmap>,
 }
 
 impl<'a> Single<'a> {
-    /// A routed sweep costs about as much as visiting one neuron in this many.
-    const ROUTED_ADVANTAGE: usize = 10;
-
     pub fn new(model: &'a Model, cue: Bitmap, level: Level) -> Self {
-        Self { model, level, state: cue, previous: None }
+        Self { model, rows: model.rows(), level, state: cue, spins: Vec::new(), previous: None }
     }
 
-    /// Updates one neuron, from `seen` or else from the current state, and says if it changed.
-    #[inline]
-    fn visit(&mut self, neuron: usize, seen: Option<&Bitmap>) -> bool {
-        let changes = (field(self.model, seen.unwrap_or(&self.state), neuron) >= 0) != self.state.get(neuron);
-        if changes {
-            self.state.flip(neuron);
+    fn unpack(&mut self) {
+        if self.spins.is_empty() {
+            self.spins = self.state.spins();
         }
-        changes
+    }
+
+    /// Updates the neurons of the frontier, or all of them if there is none.
+    fn visit(&mut self, update: Update, mut frontier: Option<Frontier>) {
+        self.unpack();
+        let (rows, mut everyone) = (self.rows, 0..self.spins.len());
+        let mut seen = std::mem::take(&mut self.spins);
+        while let Some(neuron) = frontier.as_mut().map_or_else(|| everyone.next(), Frontier::next) {
+            let fires = rows.input(neuron, &seen) + i32::from(rows.biases[neuron]) >= 0;
+            let flips = fires != (seen[neuron] > 0);
+            self.state.flip_if(neuron, flips);
+            if update == Update::Async {
+                seen[neuron] = 2 * i8::from(fires) - 1;
+                if let Some(frontier) = &mut frontier
+                    && flips
+                {
+                    frontier.add_listeners(self.model, neuron);
+                }
+            }
+        }
+        if update == Update::Async {
+            self.spins = seen;
+        }
     }
 }
 
@@ -38,52 +60,30 @@ impl Run for Single<'_> {
         &self.state
     }
 
-    fn field(&self, neuron: usize) -> i64 {
-        field(self.model, &self.state, neuron).into()
+    fn field(&mut self, neuron: usize) -> i32 {
+        self.unpack();
+        self.rows.input(neuron, &self.spins) + i32::from(self.rows.biases[neuron])
     }
 
     fn flip(&mut self, neuron: usize) {
+        self.unpack();
         self.state.flip(neuron);
+        self.spins[neuron] = -self.spins[neuron];
         self.previous = None;
     }
 
     fn sweep(&mut self, update: Update) {
         let routed = if update == Update::Sync { self.model.routed() } else { None };
-        let frontier = self.previous.take().and_then(|previous| {
+        let frontier = self.previous.replace(self.state.clone()).and_then(|previous| {
             let changed = previous.combine(&self.state, |a, b| a ^ b);
-            let sparsity = if routed.is_some() { Self::ROUTED_ADVANTAGE } else { 1 };
-            let mut neurons = dark_pixels(changed.bytes());
-            Frontier::after(
-                self.model,
-                (0..changed.count_dark()).map(|_| neurons.next().unwrap_or(0)),
-                sparsity,
-            )
+            let sparsity = if routed.is_some() { ROUTED_ADVANTAGE } else { 1 };
+            Frontier::after(self.model, changed.count_dark(), changed.dark_pixels(), sparsity)
         });
-        let before = self.state.clone();
-        let seen = (update == Update::Sync).then_some(&before);
-        match (frontier, routed) {
-            (Some(mut frontier), _) => {
-                while let Some(neuron) = frontier.next() {
-                    if self.visit(neuron, seen) && update == Update::Async {
-                        frontier.add_listeners(self.model, neuron);
-                    }
-                }
+        match routed {
+            Some(routed) if frontier.is_none() => {
+                (self.state, self.spins) = (routed.sweep(&self.state, self.level), Vec::new())
             }
-            (None, Some(routed)) => self.state = routed.sweep(&before, self.level),
-            (None, None) => (0..before.size().pixels()).for_each(|neuron| _ = self.visit(neuron, seen)),
+            _ => self.visit(update, frontier),
         }
-        self.previous = Some(before);
     }
-}
-
-#[inline]
-fn field(model: &Model, state: &Bitmap, neuron: usize) -> i32 {
-    let inputs = model.links_of(neuron).map(|(source, weight)| weight * i32::from(state.spin(source)));
-    inputs.sum::<i32>() + i32::from(model.biases()[neuron])
-}
-
-fn dark_pixels(packed: &[u8]) -> impl Iterator<Item = usize> {
-    packed.iter().enumerate().filter(|&(_, &byte)| byte != 0).flat_map(|(index, &byte)| {
-        (0..8).filter(move |bit| byte >> bit & 1 == 1).map(move |bit| 8 * index + (bit ^ HIGH_BIT_FIRST))
-    })
 }

@@ -5,10 +5,13 @@
 //! consecutive images are first interleaved into a row of vectors. Then each column of 64 vectors
 //! is transposed as a 64×64 bit matrix, in every word at once.
 
+use std::slice::{Chunks, ChunksMut};
+
 use fearless_simd::{Simd, dispatch, u64x2};
 use sparsefield_base::{Bitmap, Size, Stack};
 
-use super::lanes::{Lanes, load, store};
+use super::lanes::{Lanes, exchange_bits, load, store, unroll};
+use super::scratch::with_scratch;
 use crate::Level;
 
 /// The vectors that a buffer needs, both as state and as staging area.
@@ -27,7 +30,7 @@ pub(crate) fn lane<S: Simd, V: Lanes<S>>(image: usize) -> (usize, usize) {
     (image % V::LEN, image / V::LEN)
 }
 
-/// Slices packed `images` into `state`. Unused lanes are light, and so is the neuron after the last.
+/// Slices packed `images` into `state`. The neuron after the last is light, and unused lanes are arbitrary.
 #[inline(always)]
 pub(crate) fn slice<S: Simd, V: Lanes<S>>(
     simd: S,
@@ -37,21 +40,10 @@ pub(crate) fn slice<S: Simd, V: Lanes<S>>(
     state: &mut [u64],
 ) {
     let (stride, row_length) = (size.bytes(), row_length(size));
-    for (group, row) in images.chunks(stride * V::LEN).zip(staging.chunks_mut(row_length * V::LEN)) {
-        if group.len() < stride * V::LEN {
-            row.fill(0);
-        }
-        for (word, image) in group.chunks(stride).enumerate() {
-            let (whole, rest) = image.as_chunks::<8>();
-            for (vector, bytes) in row.chunks_exact_mut(V::LEN).zip(whole) {
-                vector[word] = u64::from_le_bytes(*bytes);
-            }
-            row[whole.len() * V::LEN + word] =
-                rest.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-        }
-    }
+    interleave(images, stride, V::LEN, staging.chunks_mut(row_length * V::LEN));
     let (rows, light) = (images.len().div_ceil(stride * V::LEN), V::splat(simd, 0));
-    for (column, block) in state.chunks_mut(64 * V::LEN).take(size.pixels().div_ceil(64)).enumerate() {
+    for column in 0..size.pixels().div_ceil(64) {
+        let block = &mut state[64 * V::LEN * column..][..64 * V::LEN];
         transpose(
             simd,
             #[inline(always)]
@@ -72,9 +64,10 @@ pub(crate) fn unslice<S: Simd, V: Lanes<S>>(
     staging: &mut [u64],
     images: &mut [u8],
 ) {
-    let (stride, row_length) = (size.bytes(), row_length(size));
-    let rows = images.len().div_ceil(stride * V::LEN);
-    for (column, block) in state.chunks(64 * V::LEN).take(size.pixels().div_ceil(64)).enumerate() {
+    let row_length = row_length(size);
+    let rows = images.len().div_ceil(size.bytes() * V::LEN);
+    for column in 0..size.pixels().div_ceil(64) {
+        let block = &state[64 * V::LEN * column..][..64 * V::LEN];
         transpose::<S, V>(
             simd,
             #[inline(always)]
@@ -87,13 +80,34 @@ pub(crate) fn unslice<S: Simd, V: Lanes<S>>(
             },
         );
     }
-    for (group, row) in images.chunks_mut(stride * V::LEN).zip(staging.chunks(row_length * V::LEN)) {
-        for (word, image) in group.chunks_mut(stride).enumerate() {
-            let (whole, rest) = image.as_chunks_mut::<8>();
-            for (vector, bytes) in row.chunks_exact(V::LEN).zip(&mut *whole) {
-                *bytes = vector[word].to_le_bytes();
+    separate(staging.chunks(row_length * V::LEN), V::LEN, size, images);
+}
+
+/// Fills each row with the words of `ways` images, taking one from each in turn.
+#[inline(never)]
+fn interleave(images: &[u8], stride: usize, ways: usize, rows: ChunksMut<u64>) {
+    for (group, row) in images.chunks(stride * ways).zip(rows) {
+        for (way, image) in group.chunks(stride).enumerate() {
+            let (words, rest) = image.as_chunks::<8>();
+            for (index, word) in words.iter().enumerate() {
+                row[index * ways + way] = u64::from_le_bytes(*word);
             }
-            rest.copy_from_slice(&row[whole.len() * V::LEN + word].to_le_bytes()[..rest.len()]);
+            row[words.len() * ways + way] =
+                rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        }
+    }
+}
+
+/// The reverse of [`interleave`].
+#[inline(never)]
+fn separate(rows: Chunks<u64>, ways: usize, size: Size, images: &mut [u8]) {
+    for (group, row) in images.chunks_mut(size.bytes() * ways).zip(rows) {
+        for (way, image) in group.chunks_mut(size.bytes()).enumerate() {
+            let (words, rest) = image.as_chunks_mut::<8>();
+            for (index, word) in words.iter_mut().enumerate() {
+                *word = row[index * ways + way].to_le_bytes();
+            }
+            rest.copy_from_slice(&row[words.len() * ways + way].to_le_bytes()[..rest.len()]);
             size.clear_padding(image);
         }
     }
@@ -106,37 +120,49 @@ pub(crate) const HIGH_BIT_FIRST: usize = 7;
 #[inline(always)]
 fn transpose<S: Simd, V: Lanes<S>>(simd: S, read: impl Fn(usize) -> V, mut write: impl FnMut(usize, V)) {
     let mut halfway = [[V::splat(simd, 0); 8]; 8];
+    let mut rows = halfway[0];
+    #[allow(clippy::needless_range_loop, reason = "it picks a column")]
     for low in 0..8 {
-        let mut rows = [V::splat(simd, 0); 8];
-        for (high, row) in rows.iter_mut().enumerate() {
-            *row = read(8 * high + low);
-        }
+        unroll!(HIGH in [0, 1, 2, 3, 4, 5, 6, 7] => rows[HIGH] = read(8 * HIGH + low));
         exchange::<S, V, 8>(&mut rows);
-        for (eight, row) in halfway.iter_mut().zip(rows) {
-            eight[low] = row;
-        }
+        unroll!(HIGH in [0, 1, 2, 3, 4, 5, 6, 7] => halfway[HIGH][low] = rows[HIGH]);
     }
-    for (high, mut rows) in halfway.into_iter().enumerate() {
+    for (high, eight) in halfway.iter().enumerate() {
+        rows = *eight;
         exchange::<S, V, 1>(&mut rows);
-        for (low, row) in rows.into_iter().enumerate() {
-            write(8 * high + low, row);
-        }
+        unroll!(LOW in [0, 1, 2, 3, 4, 5, 6, 7] => write(8 * high + LOW, rows[LOW]));
     }
 }
 
 /// Transposes 8×8 matrices whose elements are `UNIT` bits wide.
 #[inline(always)]
 fn exchange<S: Simd, V: Lanes<S>, const UNIT: u32>(rows: &mut [V; 8]) {
-    for distance in [4, 2, 1] {
-        let shift = UNIT * distance as u32;
-        let low_halves = u64::MAX / ((1 << shift) + 1);
-        for pair in 0..4 {
-            let row = pair / distance * 2 * distance + pair % distance;
-            let moved = ((rows[row] >> shift) ^ rows[row + distance]) & low_halves;
-            rows[row] ^= moved << shift;
-            rows[row + distance] ^= moved;
+    unroll!(DISTANCE in [4, 2, 1] => unroll!(PAIR in [0, 1, 2, 3] => {
+        let row = PAIR + (PAIR & !(DISTANCE - 1));
+        (rows[row], rows[row + DISTANCE]) = exchange_bits(rows[row], rows[row + DISTANCE], UNIT * DISTANCE as u32);
+    }));
+}
+
+/// Rearranges the pixels of every image alike: each takes the value of its `sources` entry, or is
+/// light if that is `None`.
+pub(crate) fn gather(images: &Stack, sources: &[Option<usize>], level: Level) -> Vec<u8> {
+    let (size, words) = (images.size(), 2 * vectors(images.size()));
+    let mut gathered = vec![0; images.bytes().len()];
+    with_scratch(2 * words, |scratch| {
+        let (before, after) = scratch.split_at_mut(words);
+        for (images, out) in
+            images.bytes().chunks(128 * size.bytes()).zip(gathered.chunks_mut(128 * size.bytes()))
+        {
+            dispatch!(level.simd(), simd => {
+                slice::<_, u64x2<_>>(simd, size, images, after, before);
+                for (pixel, source) in sources.iter().enumerate() {
+                    store(load::<_, u64x2<_>>(simd, before, source.unwrap_or(size.pixels())), after, pixel);
+                }
+                unslice::<_, u64x2<_>>(simd, size, after, before, out);
+            });
         }
-    }
+    });
+    gathered
 }
 
 /// For each pixel in turn, its value in every image: image `i` at bit `i % 64` of word `i / 64`.
