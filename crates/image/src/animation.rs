@@ -1,0 +1,39 @@
+//! A series of bitmaps as an animated GIF.
+
+use std::io;
+use std::path::Path;
+
+use gif::{Encoder, Frame, Repeat};
+use sparsefield_base::{Bitmap, Result, save};
+
+const WHITE_THEN_BLACK: [u8; 6] = [255, 255, 255, 0, 0, 0];
+
+/// Writes a looping GIF that lingers on its first and last frames.
+///
+/// # Panics
+/// If there are no frames.
+pub fn write_animation(path: &Path, frames: &[Bitmap]) -> Result<()> {
+    save(path, |out| {
+        let side = |pixels| {
+            u16::try_from(pixels).map_err(|_| io::Error::other("a GIF's sides are at most 65535 pixels"))
+        };
+        let (width, height) = (side(frames[0].size().width())?, side(frames[0].size().height())?);
+        let encode = || {
+            let mut encoder = Encoder::new(out, width, height, &WHITE_THEN_BLACK)?;
+            encoder.set_repeat(Repeat::Infinite)?;
+            for (index, bitmap) in frames.iter().enumerate() {
+                let hundredths = if index == 0 || index + 1 == frames.len() { 120 } else { 40 };
+                let buffer = bitmap.pixels().map(u8::from).collect();
+                encoder.write_frame(&Frame {
+                    width,
+                    height,
+                    buffer,
+                    delay: hundredths,
+                    ..Frame::default()
+                })?;
+            }
+            encoder.into_inner().map(drop)
+        };
+        encode().map_err(io::Error::other)
+    })
+}

@@ -1,0 +1,108 @@
+//! Which files are meant by a list of files and folders.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::fs;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+use image::ImageFormat;
+use sparsefield_base::{Error, Result};
+
+use crate::pattern;
+use crate::read::open;
+
+/// Formats that people keep pictures in, and that the decoder does not know even by name.
+const OTHER_PICTURES: [&str; 6] = ["heic", "heif", "jp2", "jxl", "psd", "svg"];
+/// What file managers leave in folders, besides files whose names start with a dot.
+const LITTER: [&str; 4] = ["thumbs.db", "desktop.ini", "__macosx", "icon\r"];
+
+/// The image files among some inputs.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    /// The inputs in order, with each folder replaced by its images in order of name.
+    pub files: Vec<PathBuf>,
+    /// What the folders held besides, apart from hidden files and file managers' litter.
+    pub passed_over: Vec<PathBuf>,
+}
+
+/// Lists the images. A file in a folder counts as one if its name or its content says so, which
+/// means that a damaged image is kept, and fails by name when it is read.
+pub fn find(inputs: &[PathBuf]) -> Result<Found> {
+    let mut found = Found::default();
+    for input in inputs {
+        if !fs::metadata(input).map_err(Error::io(input))?.is_dir() {
+            found.files.push(input.clone());
+            continue;
+        }
+        let entries =
+            fs::read_dir(input).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+        let mut names: Vec<OsString> = entries.map_err(Error::io(input))?;
+        names.retain(|name| !is_litter(&name.to_string_lossy()));
+        names.sort();
+        let (images, others): (Vec<_>, Vec<_>) =
+            names.iter().map(|name| input.join(name)).partition(|path| is_image(path));
+        if images.is_empty() {
+            return Err(Error::io(input)(std::io::Error::other("there are no images in this folder")));
+        }
+        found.files.extend(images);
+        found.passed_over.extend(others);
+    }
+    Ok(found)
+}
+
+impl Found {
+    /// Each file's stem. A repeated one gets `-2`, `-3` and so on, so that all differ, even on a
+    /// file system that ignores case.
+    pub fn stems(&self) -> Vec<OsString> {
+        let key = |stem: &OsString| stem.to_string_lossy().to_lowercase();
+        let mut stems: Vec<OsString> =
+            self.files.iter().map(|path| path.file_stem().unwrap_or_default().into()).collect();
+        let mut taken: HashSet<_> = stems.iter().map(key).collect();
+        let mut uses = HashMap::new();
+        for stem in &mut stems {
+            let number = uses.entry(key(stem)).and_modify(|number| *number += 1).or_insert(1);
+            while *number > 1 {
+                let mut numbered = stem.clone();
+                numbered.push(format!("-{number}"));
+                if taken.insert(key(&numbered)) {
+                    *stem = numbered;
+                    break;
+                }
+                *number += 1;
+            }
+        }
+        stems
+    }
+
+    /// A line for each entry that was passed over, except for Markdown notes.
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        let is_note = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "md");
+        self.passed_over
+            .iter()
+            .filter(move |path| !is_note(path))
+            .map(|path| format!("{}: not an image, passed over", path.display()))
+    }
+}
+
+fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || LITTER.contains(&name.to_lowercase().as_str())
+}
+
+fn is_image(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if ImageFormat::from_extension(&extension).is_some() || OTHER_PICTURES.contains(&extension.as_str()) {
+        return !path.is_dir();
+    }
+    let has_image_content = || {
+        let mut file = open(path).ok()?;
+        // Two letters are all the signature that BMP and PNM have, and a note may start with them.
+        let start = file.fill_buf().ok()?;
+        let is_note = ["txt", "md"].contains(&extension.as_str()) && str::from_utf8(start).is_ok();
+        Some(
+            (image::guess_format(start).is_ok() && !is_note)
+                || pattern::is_pattern(&pattern::read_text(path, file).ok()?),
+        )
+    };
+    path.is_file() && has_image_content() == Some(true)
+}

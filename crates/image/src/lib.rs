@@ -1,0 +1,36 @@
+//! Between files and bitmaps: reading real pictures, writing results, and damaging cues.
+//!
+//! Training images, cues and masks all come in through [`read`].
+//!
+//! ```
+//! use sparsefield_base::{Bitmap, Size};
+//! use sparsefield_image::{Damage, read, write};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("cue.png");
+//! let stripes = Bitmap::from_fn(Size::DEFAULT, |x, _| x % 16 < 8);
+//! let cue = Damage { flip: 0.2, ..Damage::default() }.apply(&stripes, 1, 0)?;
+//! write(&path, &cue)?;
+//! assert_eq!(read(&path, Size::DEFAULT)?.bitmap, cue);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod animation;
+mod damage;
+mod decode;
+mod find;
+pub mod pattern;
+mod picture;
+mod read;
+mod sheet;
+mod terminal;
+mod tones;
+mod write;
+
+pub use animation::write_animation;
+pub use damage::Damage;
+pub use find::{Found, find};
+pub use read::{ImageSet, Loaded, natural_size, read, read_from};
+pub use sheet::{Panel, write_sheet};
+pub use terminal::side_by_side;
+pub use write::{Format, write};

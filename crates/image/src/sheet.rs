@@ -1,0 +1,74 @@
+//! Bitmaps laid out in a labelled grid.
+
+use std::path::Path;
+
+use font8x8::legacy::BASIC_LEGACY;
+use sparsefield_base::{Bitmap, Result, save};
+
+use crate::write::write_grey_png;
+
+const GAP: usize = 12;
+const GLYPH: usize = 8;
+const CAPTION_HEIGHT: usize = 14;
+/// Small images are enlarged to about this width, which also leaves room for a caption.
+const PANEL_WIDTH: usize = 128;
+const BACKGROUND: u8 = 228;
+const UNKNOWN: u8 = 160;
+
+/// One picture on a sheet.
+#[derive(Clone, Debug)]
+pub struct Panel {
+    /// The words above it. Only ASCII is drawn.
+    pub caption: String,
+    /// The pixels.
+    pub bitmap: Bitmap,
+    /// If given, the pixels that are light here are drawn grey.
+    pub known: Option<Bitmap>,
+}
+
+impl Panel {
+    /// A panel with every pixel known.
+    pub fn new(caption: impl Into<String>, bitmap: Bitmap) -> Self {
+        Self { caption: caption.into(), bitmap, known: None }
+    }
+
+    fn grey(&self, pixel: usize) -> u8 {
+        if self.known.as_ref().is_some_and(|known| !known.get(pixel)) {
+            UNKNOWN
+        } else {
+            255 * u8::from(!self.bitmap.get(pixel))
+        }
+    }
+}
+
+/// Writes panels of one size as a PNG, `columns` to a row.
+///
+/// # Panics
+/// If there are no panels or no columns.
+pub fn write_sheet(path: &Path, panels: &[Panel], columns: usize) -> Result<()> {
+    let size = panels[0].bitmap.size();
+    let zoom = (PANEL_WIDTH / size.width().max(size.height())).max(1);
+    let (inner_width, inner_height) = (size.width() * zoom, size.height() * zoom);
+    let (cell_width, cell_height) = (inner_width.max(PANEL_WIDTH) + GAP, CAPTION_HEIGHT + inner_height + GAP);
+    let (width, height) =
+        (GAP + columns.min(panels.len()) * cell_width, GAP + panels.len().div_ceil(columns) * cell_height);
+    let mut canvas = vec![BACKGROUND; width * height];
+    for (index, panel) in panels.iter().enumerate() {
+        let cell =
+            &mut canvas[(GAP + index / columns * cell_height) * width + GAP + index % columns * cell_width..];
+        for (place, letter) in panel.caption.chars().take(cell_width / GLYPH).enumerate() {
+            let glyph = BASIC_LEGACY.get(letter as usize).unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
+            for (x, y) in grid(GLYPH, GLYPH).filter(|&(x, y)| glyph[y] >> x & 1 == 1) {
+                cell[y * width + place * GLYPH + x] = 0;
+            }
+        }
+        for (x, y) in grid(inner_width, inner_height) {
+            cell[(CAPTION_HEIGHT + y) * width + x] = panel.grey(y / zoom * size.width() + x / zoom);
+        }
+    }
+    save(path, |out| write_grey_png(out, width, height, png::BitDepth::Eight, &canvas))
+}
+
+fn grid(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)))
+}
