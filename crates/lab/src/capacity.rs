@@ -1,0 +1,214 @@
+//! How many images a network holds.
+
+use serde::Serialize;
+use sparsefield_base::{
+    Bitmap, Purpose, Random, Result, Size, Stack, Workers, limits, require, require_within,
+};
+use sparsefield_core::{Catalog, Dense, Network};
+use sparsefield_topology::{Blueprint, check_links};
+use sparsefield_trainer::{Report, Rule, Settings, train};
+
+use crate::{Experiment, Harm};
+
+/// A way of storing images.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Method {
+    /// Hebb's weights on random wiring.
+    Hebb,
+    /// Corrected weights on random wiring.
+    Paper,
+    /// Learned wiring.
+    Learned,
+    /// The fully connected Hebbian network, whatever links are asked for.
+    Dense,
+}
+
+/// The images to store: always the first so many of one series.
+#[derive(Clone, Debug)]
+pub enum Source<'a> {
+    /// These, in order.
+    Images(Stack<'a>),
+    /// Random patterns of this size.
+    Random(Size),
+}
+
+/// Patterns in which each pixel is a fair coin.
+pub fn random_patterns(size: Size, count: usize, seed: u64) -> Stack<'static> {
+    Stack::collect(
+        size,
+        (0..count).map(|index| Bitmap::random(size, 0.5, &mut Random::new(seed, Purpose::Pattern, index))),
+    )
+}
+
+/// Which capacities to measure, and what counts as recalled.
+#[derive(Clone, Debug)]
+pub struct Survey {
+    /// The methods to compare.
+    pub methods: Vec<Method>,
+    /// The numbers of links to try each with.
+    pub links: Vec<usize>,
+    /// The wiring of the methods that do not learn theirs. Its size, links and seed are replaced.
+    pub wiring: Blueprint,
+    /// The share of pixels flipped in a cue.
+    pub flip: f64,
+    /// The largest mean share of wrong pixels that counts as recall.
+    pub tolerance: f64,
+    /// Seeds the patterns, the wiring and the cues.
+    pub seed: u64,
+}
+
+impl Default for Survey {
+    fn default() -> Self {
+        Self {
+            methods: vec![Method::Learned],
+            links: vec![7, 16, 40],
+            wiring: Blueprint::default(),
+            flip: Report::FLIP,
+            tolerance: Report::TOLERATED_ERROR,
+            seed: 0,
+        }
+    }
+}
+
+/// The capacity of one method with one number of links.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Capacity {
+    /// The method.
+    pub rule: Method,
+    /// Links into each neuron.
+    pub links: usize,
+    /// The most images that were recalled. A count 4% higher, or one higher, was not.
+    pub images: usize,
+    /// Whether the images ran out first, so that the capacity is at least this.
+    pub exhausted: bool,
+    /// Images for each link.
+    pub per_link: f64,
+    /// Stored pixels for each bit that the network takes: see [`Survey::run`].
+    pub per_bit: f64,
+    /// The mean share of wrong pixels with that many images.
+    pub pixel_error: f64,
+}
+
+/// What one number of images gave.
+#[derive(Clone, Copy, Default)]
+struct Probe {
+    images: usize,
+    pixel_error: f64,
+    bits_per_neuron: f64,
+}
+
+impl Survey {
+    /// Finds each capacity by bisection.
+    ///
+    /// A weight or bias counts for the bits that tell its values apart. A learned link
+    /// also counts its address, which holds information; random wiring follows from its seed.
+    pub fn run(&self, source: &Source, workers: Workers) -> Result<Vec<Capacity>> {
+        let (size, available) = match source {
+            Source::Images(images) => (images.size(), images.len()),
+            Source::Random(size) => (*size, usize::MAX),
+        };
+        require(available > 0, "images", || "at least one is needed".into())?;
+        require(!self.links.is_empty(), "links", || "at least one number is needed".into())?;
+        require_within("flip", self.flip, 0.0..=1.0)?;
+        require_within("tolerance", self.tolerance, 0.0..=0.5)?;
+        let mut cells = Vec::new();
+        for &method in &self.methods {
+            let dense = [size.pixels().max(2) - 1];
+            for &links in if method == Method::Dense { &dense } else { self.links.as_slice() } {
+                check_links(size, if method == Method::Dense { 1 } else { links })?;
+                cells.push((method, links));
+            }
+        }
+        let available = available.min(limits::most_images(size.pixels()));
+        let capacity = |(method, links): (Method, usize)| {
+            let first = |count: usize| match source {
+                Source::Images(images) => Stack::collect(size, images.iter().take(count)),
+                Source::Random(_) => random_patterns(size, count, self.seed),
+            };
+            let guess = match method {
+                Method::Hebb | Method::Paper => links / 4,
+                Method::Learned => links * 5,
+                Method::Dense => links / 12,
+            };
+            let found =
+                self.bisect(guess, available, |count| self.probe(method, links, &first(count), workers))?;
+            let images = found.images as f64;
+            Ok(Capacity {
+                rule: method,
+                links,
+                images: found.images,
+                exhausted: found.images == available,
+                per_link: images / links as f64,
+                per_bit: images / found.bits_per_neuron.max(1.0),
+                pixel_error: found.pixel_error,
+            })
+        };
+        cells.into_iter().map(capacity).collect()
+    }
+
+    fn bisect(
+        &self,
+        guess: usize,
+        available: usize,
+        probe: impl Fn(usize) -> Result<Probe>,
+    ) -> Result<Probe> {
+        let (mut held, mut too_many, mut count) = (Probe::default(), None, guess.clamp(1, available));
+        loop {
+            match probe(count)? {
+                found if found.pixel_error <= self.tolerance => held = found,
+                _ => too_many = Some(count),
+            }
+            count = match too_many {
+                None if count < available => (count + count.div_ceil(4)).min(available),
+                Some(limit) if limit - held.images > (held.images / 25).max(1) => {
+                    held.images.midpoint(limit).max(limit * 3 / 4)
+                }
+                _ => return Ok(held),
+            };
+        }
+    }
+
+    fn probe(&self, method: Method, links: usize, images: &Stack, workers: Workers) -> Result<Probe> {
+        let (size, names) = (images.size(), Catalog::numbered_names(images.len()));
+        let experiment =
+            Experiment { levels: vec![(Harm::Flip, self.flip)], seed: self.seed, ..Experiment::default() };
+        let tried = |network: &dyn Network, bits_per_neuron| {
+            let pixel_error = experiment.run("", network, images, workers)?[0].pixel_error;
+            Ok(Probe { images: images.len(), pixel_error, bits_per_neuron })
+        };
+        let rule = match method {
+            Method::Hebb => Rule::Hebb,
+            Method::Paper => Rule::Paper,
+            Method::Learned => Rule::Learned,
+            // Symmetric weights are stored once, and each is one of M + 1 values.
+            Method::Dense => {
+                return tried(
+                    &Dense::new(&names, images)?,
+                    links as f64 / 2.0 * (images.len() as f64 + 1.0).log2(),
+                );
+            }
+        };
+        let topology = (rule != Rule::Learned)
+            .then(|| Blueprint { size, links, seed: self.seed, ..self.wiring }.generate())
+            .transpose()?;
+        let settings = Settings {
+            rule: Some(rule),
+            topology,
+            links: Some(links),
+            seed: self.seed,
+            ..Settings::default()
+        };
+        let model = train(&names, images, &settings, workers)?.model;
+        let address_bits = if rule == Rule::Learned { (size.pixels() as f64).log2() } else { 0.0 };
+        tried(&model, links as f64 * (address_bits + bits_for(model.weights())) + bits_for(model.biases()))
+    }
+}
+
+/// The bits that tell apart the values which occur.
+fn bits_for<T: Ord>(values: &[T]) -> f64 {
+    (values.iter().collect::<std::collections::BTreeSet<_>>().len() as f64).log2()
+}

@@ -1,0 +1,248 @@
+//! How well a network recalls, for each kind and level of damage.
+
+use serde::Serialize;
+use sparsefield_base::{Bitmap, Pose, Purpose, Random, Result, Stack, Workers, require, require_within};
+use sparsefield_core::{Match, Network, Options, Outcome, Status};
+use sparsefield_image::Damage;
+
+use crate::interval;
+
+/// The flips in the cues that test failed neurons.
+const FLIP_WITH_FAILURES: f64 = 0.1;
+/// Cues to hold in memory at once.
+const BATCH: usize = 2048;
+
+/// A kind of damage, to the cue or to the network.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Harm {
+    /// Each pixel is inverted with this probability.
+    Flip,
+    /// A connected patch of this share of the area becomes random.
+    Cluster,
+    /// The cue moves this many pixels along both axes, in one of the four diagonal directions.
+    Shift,
+    /// The cue turns by this many degrees, one way or the other.
+    Rotate,
+    /// This share of the neurons sends nothing, and the cue has 10% flips. Only the surviving
+    /// neurons are judged.
+    Failed,
+}
+
+/// What to try.
+#[derive(Clone, Debug, Default)]
+pub struct Experiment<'a> {
+    /// The kinds and levels of damage. If there are none, [`Experiment::usual_levels`] are run.
+    pub levels: Vec<(Harm, f64)>,
+    /// Cues for each image at each level. By default, enough for about 200 cues in all.
+    pub trials: Option<usize>,
+    /// Seeds the damage.
+    pub seed: u64,
+    /// How to recall.
+    pub options: Options<'a>,
+}
+
+/// The results at one level of damage. Intervals are at 95% confidence.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Evaluation {
+    /// Which network, when several are compared.
+    pub network: &'static str,
+    /// The kind of damage.
+    pub damage: Harm,
+    /// How much of it.
+    pub level: f64,
+    /// The cues tried.
+    pub cues: usize,
+    /// The share of them that gave the right image, pixel for pixel.
+    pub exact_share: f64,
+    /// The lower end of its interval.
+    pub exact_low: f64,
+    /// The upper end of its interval.
+    pub exact_high: f64,
+    /// The mean share of wrong pixels.
+    pub pixel_error: f64,
+    /// The lower end of its interval.
+    pub error_low: f64,
+    /// The upper end of its interval.
+    pub error_high: f64,
+    /// The mean number of sweeps.
+    pub sweeps: f64,
+    /// Cues that gave the right image.
+    pub right: usize,
+    /// Cues that gave another stored image.
+    pub other: usize,
+    /// Cues that gave the negative of a stored image.
+    pub negative: usize,
+    /// Cues that settled in some other state.
+    pub spurious: usize,
+    /// Cues that ended in a cycle.
+    pub cycle: usize,
+    /// Cues that were still changing when the sweeps ran out.
+    pub capped: usize,
+    /// The share of cues that are nearest to the right image: the ceiling for recall without
+    /// alignment.
+    pub nearest_share: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Right,
+    Other,
+    Negative,
+    Unmatched(Status),
+}
+
+/// What became of one cue.
+struct Case {
+    verdict: Verdict,
+    pixel_error: f64,
+    sweeps: u32,
+    nearest_is_right: bool,
+}
+
+impl Experiment<'_> {
+    /// A range of each kind, from mild to beyond what most networks survive.
+    pub fn usual_levels() -> Vec<(Harm, f64)> {
+        let ranges: [(Harm, &[f64]); 5] = [
+            (Harm::Flip, &[0.0, 0.1, 0.2, 0.3, 0.4, 0.45]),
+            (Harm::Cluster, &[0.1, 0.3, 0.5, 0.7]),
+            (Harm::Shift, &[1.0, 2.0, 4.0, 8.0]),
+            (Harm::Rotate, &[2.0, 5.0, 10.0, 20.0]),
+            (Harm::Failed, &[0.1, 0.3, 0.5]),
+        ];
+        ranges.into_iter().flat_map(|(harm, levels)| levels.iter().map(move |&level| (harm, level))).collect()
+    }
+
+    /// Recalls damaged copies of `images`, and labels the rows with `name`.
+    pub fn run(
+        &self,
+        name: &'static str,
+        network: &dyn Network,
+        images: &Stack,
+        workers: Workers,
+    ) -> Result<Vec<Evaluation>> {
+        require(!images.is_empty() && images.size() == network.size(), "images", || {
+            format!("at least one {} image is needed", network.size())
+        })?;
+        let trials = self.trials.unwrap_or(200usize.div_ceil(images.len()));
+        require_within("trials", trials, 1..=1_000_000)?;
+        let levels = if self.levels.is_empty() { Self::usual_levels() } else { self.levels.clone() };
+        levels.iter().try_for_each(|&(harm, level)| check(harm, level))?;
+        let images: Vec<_> = images.iter().collect();
+        let row = |(index, &(harm, level)): (usize, &(Harm, f64))| {
+            workers.report("evaluating", index, levels.len())?;
+            // Each round of the images meets a different set of failed neurons.
+            let (cues, step) =
+                (trials * images.len(), if harm == Harm::Failed { images.len() } else { BATCH });
+            let batches = (0..cues).step_by(step).map(|first| first..cues.min(first + step));
+            let inner = if harm == Harm::Failed && trials > 1 { workers.alone() } else { workers };
+            let outer = if inner.threads() > 1 { workers.alone() } else { workers };
+            let cases =
+                outer.map("", batches, |cues| self.try_cues(network, &images, (harm, level), cues, inner))?;
+            Ok(summarise(name, harm, level, &cases.into_iter().flatten().collect::<Vec<_>>()))
+        };
+        levels.iter().enumerate().map(row).collect()
+    }
+
+    fn try_cues(
+        &self,
+        network: &dyn Network,
+        images: &[Bitmap],
+        (harm, level): (Harm, f64),
+        numbers: std::ops::Range<usize>,
+        workers: Workers,
+    ) -> Result<Vec<Case>> {
+        let size = network.size();
+        let damaged = |number: usize| {
+            self.damage(harm, level, number).apply(&images[number % images.len()], self.seed, number)
+        };
+        let cues = Stack::collect(size, workers.map("", numbers.clone(), damaged)?);
+        let failure_rate = if harm == Harm::Failed { level } else { 0.0 };
+        let failed =
+            Bitmap::random(size, failure_rate, &mut Random::new(self.seed, Purpose::Failure, numbers.start));
+        let lesioned = (failure_rate > 0.0).then(|| network.silenced(&failed)).transpose()?;
+        let options = Options { first_cue: numbers.start, seed: self.seed, ..self.options.clone() };
+        let recalled = lesioned.as_deref().unwrap_or(network).recall(&cues, &options, workers)?;
+
+        let surviving = |image: &Bitmap| image.combine(&failed, |pixel, failed| pixel & !failed);
+        let (images, survivors): (Vec<_>, _) =
+            (images.iter().map(surviving).collect(), size.pixels() - failed.count_dark());
+        workers.map("", 0..cues.len(), |index| {
+            let right = &images[(numbers.start + index) % images.len()];
+            let (cue, result) = (surviving(&cues.get(index)), surviving(&recalled.images.get(index)));
+            let Outcome { status, sweeps, matched } = recalled.outcomes[index];
+            let verdict = if result == *right {
+                Verdict::Right
+            } else if matches!(matched, Match::Image(_)) || images.contains(&result) {
+                Verdict::Other
+            } else if matches!(matched, Match::Negative(_)) || images.contains(&surviving(&result.negative()))
+            {
+                Verdict::Negative
+            } else {
+                Verdict::Unmatched(status)
+            };
+            let pixel_error = result.distance(right) as f64 / survivors.max(1) as f64;
+            let nearest_is_right = images.iter().min_by_key(|image| image.distance(&cue)) == Some(right);
+            Ok(Case { verdict, pixel_error, sweeps, nearest_is_right })
+        })
+    }
+
+    fn damage(&self, harm: Harm, level: f64, cue: usize) -> Damage {
+        let mut random = Random::new(self.seed, Purpose::Direction, cue);
+        let mut either_way = || if random.below(2) == 0 { level } else { -level };
+        let none = Damage::default();
+        match harm {
+            Harm::Flip => Damage { flip: level, ..none },
+            Harm::Cluster => Damage { cluster: level, ..none },
+            Harm::Shift => Damage {
+                pose: Pose { dx: either_way() as i32, dy: either_way() as i32, degrees: 0.0 },
+                ..none
+            },
+            Harm::Rotate => Damage { pose: Pose { degrees: either_way(), ..none.pose }, ..none },
+            Harm::Failed => Damage { flip: FLIP_WITH_FAILURES, ..none },
+        }
+    }
+}
+
+fn check(harm: Harm, level: f64) -> Result<()> {
+    match harm {
+        Harm::Flip => require_within("flip", level, 0.0..=1.0),
+        Harm::Cluster => require_within("cluster", level, 0.0..=1.0),
+        Harm::Shift => require(level >= 0.0 && level.fract() == 0.0, "shift", || {
+            format!("must be a whole number of pixels, not {level}")
+        }),
+        Harm::Rotate => require_within("rotate", level, 0.0..=180.0),
+        Harm::Failed => require_within("failed", level, 0.0..=0.99),
+    }
+}
+
+fn summarise(network: &'static str, damage: Harm, level: f64, cases: &[Case]) -> Evaluation {
+    let (cues, count) = (cases.len(), |verdict| cases.iter().filter(|case| case.verdict == verdict).count());
+    let right = count(Verdict::Right);
+    let (exact_low, exact_high) = interval::of_share(right, cues);
+    let (pixel_error, (error_low, error_high)) =
+        interval::of_mean(&cases.iter().map(|case| case.pixel_error).collect::<Vec<_>>());
+    Evaluation {
+        network,
+        damage,
+        level,
+        cues,
+        exact_share: right as f64 / cues as f64,
+        exact_low,
+        exact_high,
+        pixel_error,
+        error_low,
+        error_high,
+        sweeps: cases.iter().map(|case| f64::from(case.sweeps)).sum::<f64>() / cues as f64,
+        right,
+        other: count(Verdict::Other),
+        negative: count(Verdict::Negative),
+        spurious: count(Verdict::Unmatched(Status::Settled)),
+        cycle: count(Verdict::Unmatched(Status::Cycle)),
+        capped: count(Verdict::Unmatched(Status::Capped)),
+        nearest_share: cases.iter().filter(|case| case.nearest_is_right).count() as f64 / cues as f64,
+    }
+}

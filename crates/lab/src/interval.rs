@@ -1,0 +1,36 @@
+//! 95% confidence intervals.
+
+const Z: f64 = 1.96;
+
+/// Wilson's interval for a share, which stays sound at none and at all.
+pub(crate) fn of_share(hits: usize, trials: usize) -> (f64, f64) {
+    let (hits, trials) = (hits as f64, trials as f64);
+    let (centre, spread) = (hits + Z * Z / 2.0, Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt());
+    let share = hits / trials;
+    (
+        ((centre - spread) / (trials + Z * Z)).clamp(0.0, share),
+        ((centre + spread) / (trials + Z * Z)).clamp(share, 1.0),
+    )
+}
+
+/// The mean of some shares, and the normal interval around it.
+pub(crate) fn of_mean(shares: &[f64]) -> (f64, (f64, f64)) {
+    let count = shares.len() as f64;
+    let mean = shares.iter().sum::<f64>() / count;
+    let variance = shares.iter().map(|share| (share - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
+    let spread = Z * (variance / count).sqrt();
+    (mean, ((mean - spread).max(0.0), (mean + spread).min(1.0)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_match_worked_examples() {
+        let close = |(a, b): (f64, f64), (c, d): (f64, f64)| (a - c).abs() < 1e-4 && (b - d).abs() < 1e-4;
+        assert!(close(of_share(50, 100), (0.4038, 0.5962)));
+        assert!(close(of_share(10, 10), (0.7225, 1.0)));
+        assert!(close(of_mean(&[0.4, 0.6]).1, (0.304, 0.696)));
+    }
+}

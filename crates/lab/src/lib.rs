@@ -1,0 +1,27 @@
+//! Measuring a memory: how well it recalls, how much it holds, and how fast it is.
+//!
+//! ```
+//! use sparsefield_base::{Size, Workers};
+//! use sparsefield_core::{Catalog, Dense};
+//! use sparsefield_lab::{Experiment, Harm, Table, random_patterns};
+//!
+//! let images = random_patterns(Size::new(32, 32)?, 5, 0);
+//! let network = Dense::new(&Catalog::numbered_names(5), &images)?;
+//! let experiment = Experiment { levels: vec![(Harm::Flip, 0.2)], ..Experiment::default() };
+//! let rows = experiment.run("dense", &network, &images, Workers::default())?;
+//! assert_eq!(rows[0].exact_share, 1.0);
+//! println!("{}", rows.to_text());
+//! # Ok::<(), sparsefield_base::Error>(())
+//! ```
+
+mod capacity;
+mod evaluate;
+mod interval;
+mod plot;
+mod table;
+mod throughput;
+
+pub use capacity::{Capacity, Method, Source, Survey, random_patterns};
+pub use evaluate::{Evaluation, Experiment, Harm};
+pub use table::{Table, align_columns, epoch_plot, percent};
+pub use throughput::{Throughput, attractors, measure_throughput};

@@ -1,0 +1,197 @@
+//! Results as text, CSV and plots.
+
+use serde::Serialize;
+
+use crate::plot::{Chart, Line, Point, to_svg};
+use crate::{Capacity, Evaluation, Harm};
+
+/// Rows of results. They also serialise to JSON, with the names of the CSV columns.
+pub trait Table {
+    /// Aligned columns for a person to read.
+    fn to_text(&self) -> String;
+    /// A header, then every figure in full.
+    fn to_csv(&self) -> String;
+    /// A plot under the given title.
+    fn to_svg(&self, title: &str) -> String;
+}
+
+/// Picks a share from a row, with its interval if it has one.
+type Figure = fn(&Evaluation) -> (f64, Option<(f64, f64)>);
+
+impl Table for [Evaluation] {
+    fn to_text(&self) -> String {
+        let header = [
+            "network",
+            "damage",
+            "level",
+            "exact",
+            "(95% interval)",
+            "pixel error",
+            "sweeps",
+            "other",
+            "negative",
+            "spurious",
+            "cycle",
+            "capped",
+            "nearest",
+        ];
+        let row = |row: &Evaluation| {
+            let interval = format!("({:.1} to {:.1})", 100.0 * row.exact_low, 100.0 * row.exact_high);
+            let error =
+                format!("{} ±{:.2}", percent(row.pixel_error), 100.0 * (row.error_high - row.pixel_error));
+            let [other, negative, spurious, cycle, capped] =
+                [row.other, row.negative, row.spurious, row.cycle, row.capped]
+                    .map(|cues| percent(cues as f64 / row.cues as f64));
+            let (damage, level, sweeps) =
+                (row.damage.to_string(), row.level.to_string(), format!("{:.1}", row.sweeps));
+            [
+                row.network.into(),
+                damage,
+                level,
+                percent(row.exact_share),
+                interval,
+                error,
+                sweeps,
+                other,
+                negative,
+                spurious,
+                cycle,
+                capped,
+                percent(row.nearest_share),
+            ]
+        };
+        align_columns(header, self.iter().map(row), 2)
+    }
+
+    fn to_csv(&self) -> String {
+        csv(self)
+    }
+
+    fn to_svg(&self, title: &str) -> String {
+        let charts = |rows: Vec<&Evaluation>| {
+            let x_label = match rows[0].damage {
+                Harm::Flip => "share of pixels flipped",
+                Harm::Cluster => "share of the area in the cluster",
+                Harm::Shift => "shift along both axes (pixels)",
+                Harm::Rotate => "rotation (degrees)",
+                Harm::Failed => "share of neurons failed",
+            };
+            let networks = group(rows, |row| row.network);
+            let line = |name: &str, rows: &[&Evaluation], figure: Figure| {
+                let point = |row: &&Evaluation| {
+                    let (y, interval) = figure(row);
+                    Point {
+                        x: row.level,
+                        y: 100.0 * y,
+                        interval: interval.map(|(low, high)| (100.0 * low, 100.0 * high)),
+                    }
+                };
+                Line { name: name.into(), points: rows.iter().map(point).collect() }
+            };
+            let lines =
+                |figure| networks.iter().map(|rows| line(rows[0].network, rows, figure)).collect::<Vec<_>>();
+            let mut exact = lines(|row| (row.exact_share, Some((row.exact_low, row.exact_high))));
+            exact.push(line("nearest image", &networks[0], |row| (row.nearest_share, None)));
+            let error = lines(|row| (row.pixel_error, Some((row.error_low, row.error_high))));
+            [
+                Chart { x_label, y_label: "exact recalls (%)", lines: exact },
+                Chart { x_label, y_label: "wrong pixels (%)", lines: error },
+            ]
+        };
+        to_svg(title, &group(self, |row| row.damage).into_iter().flat_map(charts).collect::<Vec<_>>(), 2)
+    }
+}
+
+impl Table for [Capacity] {
+    fn to_text(&self) -> String {
+        let row = |row: &Capacity| {
+            let images = format!("{}{}", if row.exhausted { "all " } else { "" }, row.images);
+            [
+                row.rule.to_string(),
+                row.links.to_string(),
+                images,
+                format!("{:.3}", row.per_link),
+                format!("{:.3}", row.per_bit),
+                percent(row.pixel_error),
+            ]
+        };
+        align_columns(
+            ["rule", "links", "images", "per link", "pixels per bit", "pixel error"],
+            self.iter().map(row),
+            1,
+        )
+    }
+
+    fn to_csv(&self) -> String {
+        csv(self)
+    }
+
+    fn to_svg(&self, title: &str) -> String {
+        let line = |rows: Vec<&Capacity>| Line {
+            name: rows[0].rule.to_string(),
+            points: rows
+                .iter()
+                .map(|row| Point { x: row.links as f64, y: row.images as f64, interval: None })
+                .collect(),
+        };
+        let lines = group(self, |row| row.rule).into_iter().map(line).collect();
+        to_svg(title, &[Chart { x_label: "links per neuron", y_label: "images recalled", lines }], 1)
+    }
+}
+
+/// Plots a training's share of unstable pixels by epoch, as SVG.
+pub fn epoch_plot(title: &str, error_by_epoch: &[f64]) -> String {
+    let points = (0..)
+        .zip(error_by_epoch)
+        .map(|(epoch, error)| Point { x: epoch.into(), y: 100.0 * error, interval: None })
+        .collect();
+    let lines = vec![Line { name: "rounded weights".into(), points }];
+    to_svg(title, &[Chart { x_label: "epoch", y_label: "unstable pixels (%)", lines }], 1)
+}
+
+/// A share as a percentage, with enough digits that only none reads 0% and only all reads 100%.
+pub fn percent(share: f64) -> String {
+    let from_end = 100.0 * share.min(1.0 - share);
+    let decimals =
+        if from_end <= 0.0 { 0 } else { (1.0 - from_end.log10().floor()).clamp(1.0, 6.0) as usize };
+    format!("{:.decimals$}%", 100.0 * share)
+}
+
+/// Lays out a table, with the first `text_columns` flush left and the rest flush right.
+pub fn align_columns<const N: usize>(
+    header: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+    text_columns: usize,
+) -> String {
+    let rows: Vec<_> = [header.map(String::from)].into_iter().chain(rows).collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let cell = |(column, (text, width)): (usize, (&String, usize))| {
+        if column < text_columns { format!("{text:<width$}") } else { format!("{text:>width$}") }
+    };
+    let line = |row: &[String; N]| {
+        row.iter().zip(widths).enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_string()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn csv(rows: &[impl Serialize]) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.iter().for_each(|row| writer.serialize(row).expect("a row is a flat record"));
+    String::from_utf8(writer.into_inner().expect("memory can be written")).expect("every field is text")
+}
+
+/// Rows with equal keys together, in the order in which the keys first appear.
+fn group<'a, T, K: PartialEq>(
+    rows: impl IntoIterator<Item = &'a T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<&'a T>> {
+    let mut groups: Vec<Vec<&T>> = Vec::new();
+    for row in rows {
+        match groups.iter_mut().find(|group| key(group[0]) == key(row)) {
+            Some(group) => group.push(row),
+            None => groups.push(vec![row]),
+        }
+    }
+    groups
+}
