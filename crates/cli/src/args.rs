@@ -1,0 +1,144 @@
+//! Options that several commands share.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::Result;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sparsefield_base::{Size, Workers, limits, require_within};
+use sparsefield_core::{Alignment, Level, Options, Update};
+use sparsefield_image::{Found, ImageSet};
+use sparsefield_lab::Table;
+use sparsefield_topology::{Blueprint, Family};
+use strum::VariantNames;
+
+use crate::outputs::save_text;
+use crate::screen::Screen;
+
+/// Parses one of an enum's names, and lists them in the help and the completions.
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err: Error + Send + Sync + 'static> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+/// Reads images that are needed all at once, and passes on what there is to note about them.
+pub fn read_images(found: &Found, size: Option<Size>, screen: &Screen, workers: Workers) -> Result<ImageSet> {
+    require_within(
+        "images",
+        found.files.len(),
+        1..=limits::most_images(size.unwrap_or(Size::DEFAULT).pixels()),
+    )?;
+    let set = ImageSet::read(found, size, workers)?;
+    screen.notices(&set.notices);
+    Ok(set)
+}
+
+#[derive(Args)]
+pub struct WiringArgs {
+    /// How sources are spread around a neuron
+    #[arg(long, default_value_t, value_parser = one_of::<Family>())]
+    family: Family,
+    /// Links from within the radius [default: a quarter of the links]
+    #[arg(long, value_name = "N")]
+    near: Option<usize>,
+    /// Reach of near links in pixels, or the gaussian's deviation [default: 2 or more; gaussian: 8]
+    #[arg(long, value_name = "R")]
+    radius: Option<f64>,
+    /// Least share of links that have their reverse
+    #[arg(long, value_name = "P", default_value_t = Blueprint::default().reciprocity)]
+    reciprocity: f64,
+}
+
+impl WiringArgs {
+    pub fn blueprint(&self) -> Blueprint {
+        Blueprint {
+            family: self.family,
+            near: self.near,
+            radius: self.radius,
+            reciprocity: self.reciprocity,
+            ..Blueprint::default()
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct SweepArgs {
+    /// Update all neurons at once, or one after another
+    #[arg(long, default_value_t, value_parser = one_of::<Update>())]
+    update: Update,
+    /// Most sweeps to run
+    #[arg(long, value_name = "N", default_value_t = Options::default().sweeps)]
+    sweeps: u32,
+    /// Instruction level: avx512, avx2, sse4.2, neon or portable [default: the fastest]
+    #[arg(long)]
+    level: Option<Level>,
+}
+
+impl SweepArgs {
+    pub fn options(&self) -> Options<'static> {
+        Options {
+            update: self.update,
+            sweeps: self.sweeps,
+            level: self.level.unwrap_or_default(),
+            ..Options::default()
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct RecallArgs {
+    #[command(flatten)]
+    sweep: SweepArgs,
+    /// Find and undo each cue's shift and rotation
+    #[arg(long)]
+    align: bool,
+    /// Largest shift that --align tries, in pixels
+    #[arg(long, value_name = "N", requires = "align", default_value_t = Alignment::default().max_shift)]
+    max_shift: u32,
+    /// Largest rotation that --align tries, in degrees
+    #[arg(long, value_name = "DEG", requires = "align", default_value_t = Alignment::default().max_rotate)]
+    max_rotate: f64,
+    /// Update at random, at this temperature, for all the sweeps
+    #[arg(long, value_name = "T", default_value_t)]
+    temperature: f64,
+    /// Seed for every random choice
+    #[arg(long, value_name = "S", default_value_t)]
+    seed: u64,
+}
+
+impl RecallArgs {
+    pub fn options(&self) -> Options<'static> {
+        let align =
+            self.align.then_some(Alignment { max_shift: self.max_shift, max_rotate: self.max_rotate });
+        Options { align, temperature: self.temperature, seed: self.seed, ..self.sweep.options() }
+    }
+}
+
+#[derive(Args)]
+pub struct TableArgs {
+    /// Also write the rows as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Also write a plot as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
+impl TableArgs {
+    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.csv.iter().chain(&self.plot)
+    }
+
+    pub fn deliver<T: serde::Serialize>(&self, title: &str, rows: &[T], screen: &Screen) -> Result<()>
+    where
+        [T]: Table,
+    {
+        save_text(self.csv.as_ref(), || rows.to_csv())?;
+        save_text(self.plot.as_ref(), || rows.to_svg(title))?;
+        screen.report(&serde_json::json!({ "rows": rows }), &rows.to_text())
+    }
+}

@@ -1,0 +1,112 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::json;
+use sparsefield_base::{Stack, Workers, require_within};
+use sparsefield_core::{Model, Network};
+use sparsefield_image::{Damage, find};
+use sparsefield_lab::{Throughput, align_columns, attractors, measure_throughput};
+use sparsefield_trainer::{Settings, train};
+
+use crate::args::{SweepArgs, read_images};
+use crate::photos::photos;
+use crate::screen::{Screen, counted};
+
+/// Small batches are repeated until they add up to this many different cues.
+const FEWEST_CUES: usize = 256;
+/// The most memory for the cues.
+const MOST_BYTES: usize = 1 << 30;
+
+/// Measure how fast recall is on this machine
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sparsefield bench
+  sparsefield bench photos.sfm --images images --batch 1,64,8192 --threads 1")]
+pub struct Bench {
+    /// The model [default: the built-in photos, trained now]
+    model: Option<PathBuf>,
+    /// Make the cues from these images [default: from states in which the model settles]
+    #[arg(long, value_name = "IMAGE|DIR", num_args = 1.., requires = "model")]
+    images: Vec<PathBuf>,
+    /// Links into each neuron of the built-in model
+    #[arg(long, value_name = "K", conflicts_with = "model")]
+    links: Option<usize>,
+    /// Cues in each call
+    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "1,8192")]
+    batch: Vec<usize>,
+    /// Share of pixels flipped in each cue
+    #[arg(long, value_name = "P", default_value_t = 0.2)]
+    flip: f64,
+    /// Time to spend on each batch size
+    #[arg(long, value_name = "S", default_value_t = 0.5)]
+    seconds: f64,
+    #[command(flatten)]
+    sweep: SweepArgs,
+}
+
+impl Bench {
+    pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
+        require_within("seconds", self.seconds, 0.0..=3600.0)?;
+        let (model, images) = self.subject(screen, workers)?;
+        let (size, links, options) = (model.size(), model.topology().links(), self.sweep.options());
+        self.batch.iter().try_for_each(|&batch| {
+            require_within("batch", batch, 1..=(MOST_BYTES / size.bytes()).max(8192))
+        })?;
+        let (damage, unwatched) =
+            (Damage { flip: self.flip, ..Damage::default() }, Workers::new(Some(workers.threads()))?);
+        let measure = |(index, &batch): (usize, &usize)| {
+            workers.report("timing", index, self.batch.len())?;
+            let clean = (0..FEWEST_CUES.next_multiple_of(batch)).map(|cue| images.get(cue % images.len()));
+            let cues = damage.apply_all(&Stack::collect(size, clean), 0, unwatched)?;
+            measure_throughput(
+                &model,
+                &cues,
+                batch,
+                &options,
+                Duration::from_secs_f64(self.seconds),
+                unwatched,
+            )
+        };
+        let results = self.batch.iter().enumerate().map(measure).collect::<Result<Vec<_>, _>>()?;
+
+        let row = |result: &Throughput| {
+            let (rate, links) = (result.recalls_per_second, result.link_evaluations_per_second / 1e9);
+            [
+                result.batch.to_string(),
+                format!("{rate:.0}"),
+                format!("{:.1}", 1e6 / rate),
+                format!("{links:.1} billion"),
+                format!("{:.1}", result.sweeps),
+            ]
+        };
+        let table = align_columns(
+            ["batch", "recalls/s", "µs each", "link evaluations/s", "sweeps"],
+            results.iter().map(row),
+            0,
+        );
+        let (level, update, threads) =
+            (options.level.to_string(), options.update.to_string(), workers.threads());
+        let text = format!(
+            "{size}, {}, {update} updates, instruction level {level}, {}\n\n{table}",
+            counted(links, "link"),
+            counted(threads, "thread")
+        );
+        screen.report(&json!({ "level": level, "threads": threads, "links": links, "update": update, "results": results }), &text)
+    }
+
+    /// The model, and the clean images to make its cues from.
+    fn subject(&self, screen: &Screen, workers: Workers) -> Result<(Model, Stack<'static>)> {
+        let Some(path) = &self.model else {
+            let (set, settings) = (photos()?, Settings { links: self.links, ..Settings::default() });
+            return Ok((train(&set.names, &set.images, &settings, workers)?.model, set.images));
+        };
+        let model = Model::open(path)?;
+        let images = match self.images.as_slice() {
+            [] => attractors(&model, workers)?,
+            images => read_images(&find(images)?, Some(model.size()), screen, workers)?.images,
+        };
+        Ok((model, images))
+    }
+}

@@ -1,0 +1,40 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use sparsefield_base::save;
+use sparsefield_core::Saved;
+
+use crate::outputs;
+use crate::screen::{Screen, shown};
+
+/// Write a topology or a model as a Matrix Market file
+///
+/// A row is a receiving neuron. A topology gives N×N ones. A model gives N×(N+1) integers, with the
+/// biases in the last column.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sparsefield export photos.sfm -o weights.mtx")]
+pub struct Export {
+    /// A topology or model file
+    file: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "OUT.mtx")]
+    output: PathBuf,
+}
+
+impl Export {
+    pub fn run(self, screen: &Screen) -> Result<()> {
+        let saved = Saved::open(&self.file)?;
+        outputs::check([&self.output], [&self.file])?;
+        save(&self.output, |out| match &saved {
+            Saved::Topology(topology) => topology.export(out),
+            Saved::Model(model) => model.export(out),
+        })?;
+        let rows = saved.topology().size().pixels();
+        let columns = rows + usize::from(matches!(saved, Saved::Model(_)));
+        screen.report(
+            &json!({ "rows": rows, "columns": columns }),
+            &format!("Saved a {rows}x{columns} matrix as {}", shown(&self.output)),
+        )
+    }
+}

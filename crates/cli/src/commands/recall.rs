@@ -1,0 +1,187 @@
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use sparsefield_base::{Bitmap, Pose, Size, Stack, Workers, printable};
+use sparsefield_core::{Dense, Model, Network, Options, Outcome};
+use sparsefield_image::{Panel, find, read, side_by_side, write_animation, write_sheet};
+use sparsefield_lab::align_columns;
+
+use crate::args::{RecallArgs, read_images};
+use crate::screen::{Screen, counted};
+use crate::{outputs, stream};
+
+/// Get stored images back from cues
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sparsefield recall photos.sfm cue.png --show -o result.png
+  sparsefield recall photos.sfm cues --align -o results
+  sparsefield recall photos.sfm half.png --mask known.png --gif sweeps.gif -o result.png
+  sparsefield recall --dense images cue.png -o result.png")]
+pub struct Recall {
+    /// A model file or, with --dense, the folder of images to store
+    model: PathBuf,
+    /// Image files, or folders of them
+    #[arg(required = true, value_name = "CUE|DIR")]
+    cues: Vec<PathBuf>,
+    /// An image that is white where the cues' pixels are unknown
+    #[arg(long, value_name = "IMAGE")]
+    mask: Option<PathBuf>,
+    #[command(flatten)]
+    recall: RecallArgs,
+    /// Use the fully connected Hebbian network
+    #[arg(long)]
+    dense: bool,
+    /// Size of the dense network [default: as for train]
+    #[arg(long, value_name = "WxH", requires = "dense")]
+    size: Option<Size>,
+    /// Draw each cue and its result in the terminal
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+    /// Write one cue's sweeps as an animated GIF
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// Write one cue's sweeps side by side, as a PNG
+    #[arg(long, value_name = "FILE")]
+    strip: Option<PathBuf>,
+    /// A .png, .pbm or .txt file for one cue, or a folder for several
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    cue: Cow<'a, str>,
+    output: Option<Cow<'a, str>>,
+    status: &'static str,
+    sweeps: u32,
+    /// The stored image that the result equals.
+    #[serde(rename = "match")]
+    image: Option<&'a str>,
+    negative_of: Option<&'a str>,
+    /// Both of those in words, or "no match".
+    result: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pose: Option<Pose>,
+}
+
+#[derive(Serialize)]
+struct Results<'a> {
+    results: Vec<Record<'a>>,
+}
+
+impl Recall {
+    pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
+        let (network, stored_files) = self.network(screen, workers)?;
+        let (size, catalog, found) = (network.size(), network.catalog(), find(&self.cues)?);
+        let films = self.gif.iter().chain(&self.strip);
+        ensure!(
+            films.clone().count() == 0 || found.files.len() == 1,
+            "--gif and --strip take one cue, not {}",
+            found.files.len()
+        );
+        let mask = self.mask.as_deref().map(|path| read_mask(path, size, screen)).transpose()?;
+        let options = Options { mask: mask.as_ref().map(Stack::from), ..self.recall.options() };
+        options.check(size, 1)?;
+        let files = self
+            .output
+            .as_deref()
+            .map(|out| outputs::for_images(out, &found))
+            .transpose()?
+            .unwrap_or_default();
+        outputs::check(files.iter().chain(films), found.files.iter().chain(&stored_files).chain(&self.mask))?;
+
+        let mut results = Vec::new();
+        let unread = stream::transform(&found, size, &files, screen, workers, |chunk| {
+            let options = Options { first_cue: results.len(), ..options.clone() };
+            let recalled = network.recall(&chunk.images, &options, workers)?;
+            for (index, (&number, &Outcome { status, sweeps, matched })) in
+                chunk.numbers.iter().zip(&recalled.outcomes).enumerate()
+            {
+                results.push(Record {
+                    cue: found.files[number].to_string_lossy(),
+                    output: files.get(number).map(|file| file.to_string_lossy()),
+                    status: status.into(),
+                    sweeps,
+                    image: catalog.image_name(matched),
+                    negative_of: catalog.negative_name(matched),
+                    result: catalog.describe(matched),
+                    pose: recalled.poses.as_ref().map(|poses| poses[index]),
+                });
+                if self.show {
+                    let columns =
+                        console::Term::stdout().size_checked().map_or(132, |(_, columns)| columns.into());
+                    screen.clear_progress();
+                    screen.print(
+                        &(side_by_side(&[&chunk.images.get(index), &recalled.images.get(index)], columns)
+                            + "\n"),
+                    )?;
+                }
+            }
+            if self.gif.is_some() || self.strip.is_some() {
+                self.film(&*network, &chunk.images.get(0), mask.as_ref(), &options, workers)?;
+            }
+            Ok(recalled.images.iter().collect())
+        })?;
+        let text = table(&results);
+        screen.report(&Results { results }, &text)?;
+        unread.into_result()
+    }
+
+    /// The network, and the files that it came from.
+    fn network(&self, screen: &Screen, workers: Workers) -> Result<(Box<dyn Network>, Vec<PathBuf>)> {
+        if !self.dense {
+            return Ok((Box::new(Model::open(&self.model)?), vec![self.model.clone()]));
+        }
+        let found = find(std::slice::from_ref(&self.model))?;
+        let set = read_images(&found, self.size, screen, workers)?;
+        Ok((Box::new(Dense::new(&set.names, &set.images)?), found.files))
+    }
+
+    fn film(
+        &self,
+        network: &dyn Network,
+        cue: &Bitmap,
+        known: Option<&Bitmap>,
+        options: &Options,
+        workers: Workers,
+    ) -> Result<()> {
+        let states = network.trace(cue, options, workers)?.states;
+        let caption = |sweep| if sweep == 0 { "prepared".into() } else { format!("sweep {sweep}") };
+        let sweeps = states.into_iter().enumerate().map(|(sweep, state)| Panel::new(caption(sweep), state));
+        let is_prepared = known.is_some() || options.align.is_some();
+        let cue = Panel { known: known.cloned(), ..Panel::new("cue", cue.clone()) };
+        let panels: Vec<_> = [cue].into_iter().chain(sweeps.skip(usize::from(!is_prepared))).collect();
+        if let Some(path) = &self.strip {
+            write_sheet(path, &panels, 10)?;
+        }
+        if let Some(path) = &self.gif {
+            write_animation(path, &panels.into_iter().map(|panel| panel.bitmap).collect::<Vec<_>>())?;
+        }
+        Ok(())
+    }
+}
+
+fn read_mask(path: &Path, size: Size, screen: &Screen) -> Result<Bitmap> {
+    let mask = read(path, size)?;
+    screen.notices(mask.notice(path).as_slice());
+    Ok(mask.bitmap)
+}
+
+fn table(results: &[Record]) -> String {
+    let row = |record: &Record| {
+        let pose = record.pose.map(|Pose { dx, dy, degrees }| format!("shift {dx},{dy} rotate {degrees:.1}"));
+        let ending = format!("{} after {}", record.status, counted(record.sweeps as usize, "sweep"));
+        [printable(&record.cue), printable(&record.result), ending, pose.unwrap_or_default()]
+    };
+    let pose = if results.iter().any(|record| record.pose.is_some()) { "pose" } else { "" };
+    let table = align_columns(["cue", "result", "status", pose], results.iter().map(row), 4);
+    let matched = results.iter().filter(|record| record.image.is_some()).count();
+    if results.len() > 1 {
+        format!("{table}\n\n{matched} of {} cues reached a stored image.", results.len())
+    } else {
+        table
+    }
+}

@@ -1,0 +1,45 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sparsefield_base::Size;
+use sparsefield_topology::Blueprint;
+
+use super::inspect::describe_wiring;
+use crate::args::WiringArgs;
+use crate::outputs;
+use crate::screen::{Screen, shown};
+
+/// Generate random wiring, and save it as a mapping file
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sparsefield topology --links 16 --near 8 --radius 2 --reciprocity 0.5 -o map.sft
+  sparsefield topology --family gaussian --radius 6 --size 64x64 -o local.sft")]
+pub struct Generate {
+    /// Width and height of the network
+    #[arg(long, value_name = "WxH", default_value_t = Size::DEFAULT)]
+    size: Size,
+    /// Links into each neuron
+    #[arg(long, value_name = "K", default_value_t = Blueprint::default().links)]
+    links: usize,
+    #[command(flatten)]
+    wiring: WiringArgs,
+    /// Seed for every random choice
+    #[arg(long, value_name = "S", default_value_t)]
+    seed: u64,
+    /// The mapping file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+impl Generate {
+    pub fn run(self, screen: &Screen) -> Result<()> {
+        outputs::check([&self.output], [])?;
+        let topology =
+            Blueprint { size: self.size, links: self.links, seed: self.seed, ..self.wiring.blueprint() }
+                .generate()?;
+        topology.save(&self.output)?;
+        let (data, text) = describe_wiring(&topology);
+        screen.report(&data, &format!("Saved {}\n{text}", shown(&self.output)))
+    }
+}

@@ -1,0 +1,22 @@
+//! The seven sample photos, built into the program. `images/CREDITS.md` has their credits.
+
+use std::io::Cursor;
+
+use sparsefield_base::{Result, Size, Stack};
+use sparsefield_image::{ImageSet, read_from};
+
+macro_rules! embed {
+    ($($name:literal),+) => {
+        [$(($name, include_bytes!(concat!("../photos/", $name, ".png")))),+]
+    };
+}
+
+const PHOTOS: [(&str, &[u8]); 7] = embed!("astronaut", "camera", "cat", "coffee", "coins", "horse", "text");
+
+pub fn photos() -> Result<ImageSet> {
+    let read = |(name, bytes): &(&str, &[u8])| {
+        Ok(read_from(name.as_ref(), Cursor::new(bytes), Size::DEFAULT)?.bitmap)
+    };
+    let images = Stack::collect(Size::DEFAULT, PHOTOS.iter().map(read).collect::<Result<Vec<_>>>()?);
+    Ok(ImageSet { names: PHOTOS.map(|(name, _)| name.into()).into(), images, notices: Vec::new() })
+}

@@ -1,0 +1,78 @@
+//! Working through any number of image files in bounded memory.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use sparsefield_base::{Bitmap, Size, Stack, Workers};
+use sparsefield_image::{Found, read, write};
+
+use crate::screen::{Screen, counted};
+
+/// Pixels to hold at once: 2,048 images of the default size.
+const CHUNK_PIXELS: usize = 2048 * 128 * 128;
+
+/// Some of the inputs, read.
+pub struct Chunk {
+    /// The place of each image among all the inputs.
+    pub numbers: Vec<usize>,
+    pub images: Stack<'static>,
+}
+
+/// The inputs that could not be read. Each has been named already.
+#[must_use]
+pub struct Unread(usize);
+
+impl Unread {
+    /// Fails if there were any, once the others' results have been reported.
+    pub fn into_result(self) -> Result<()> {
+        ensure!(self.0 == 0, "{} could not be read", counted(self.0, "file"));
+        Ok(())
+    }
+}
+
+/// Reads the files chunk by chunk, and writes what `work` makes of them to `outputs`, if there are
+/// any. Among several files, a bad one does not hold up the rest.
+pub fn transform(
+    found: &Found,
+    size: Size,
+    outputs: &[PathBuf],
+    screen: &Screen,
+    workers: Workers,
+    mut work: impl FnMut(&Chunk) -> Result<Vec<Bitmap>>,
+) -> Result<Unread> {
+    let (files, step) = (&found.files, CHUNK_PIXELS / size.pixels().max(128 * 128));
+    let (mut notices, mut unread): (Vec<_>, _) = (found.notices().collect(), 0);
+    if files.len() > step {
+        screen.pin_progress("files");
+    }
+    for first in (0..files.len()).step_by(step) {
+        workers.report("files", first, files.len())?;
+        let range = first..files.len().min(first + step);
+        let (mut numbers, mut images) = (Vec::new(), Vec::new());
+        for (number, loaded) in
+            range.clone().zip(workers.map("reading", range, |number| Ok(read(&files[number], size)))?)
+        {
+            match loaded {
+                Ok(loaded) => {
+                    notices.extend(loaded.notice(&files[number]));
+                    numbers.push(number);
+                    images.push(loaded.bitmap);
+                }
+                Err(error) if files.len() == 1 => return Err(error.into()),
+                Err(error) => {
+                    screen.error(&error.to_string());
+                    unread += 1;
+                }
+            }
+        }
+        let chunk = Chunk { numbers, images: Stack::collect(size, images) };
+        let results = work(&chunk)?;
+        if !outputs.is_empty() {
+            workers.map("writing", chunk.numbers.iter().zip(&results), |(&number, result)| {
+                write(&outputs[number], result)
+            })?;
+        }
+    }
+    screen.notices(&notices);
+    Ok(Unread(unread))
+}
