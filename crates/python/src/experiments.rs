@@ -1,0 +1,74 @@
+//! Evaluation and capacity.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use sparsefield_base::save;
+use sparsefield_lab::{Experiment, Source, Survey, Table};
+
+use crate::bridge::{Array, Packed, Shape, choice, packed, run, size, stack};
+use crate::network::{PyNetwork, PyOptions};
+use crate::topology::{Wiring, blueprint};
+
+/// Rows as JSON, text, CSV and SVG.
+type Rendered = (String, String, String, String);
+
+fn render(json: serde_json::Value, rows: &(impl Table + ?Sized), title: &str) -> Rendered {
+    (json.to_string(), rows.to_text(), rows.to_csv(), rows.to_svg(title))
+}
+
+#[pyfunction]
+pub fn evaluate(
+    py: Python,
+    network: &PyNetwork,
+    images: Packed,
+    levels: Vec<(String, f64)>,
+    trials: Option<usize>,
+    given: PyOptions,
+) -> PyResult<Rendered> {
+    let size = network.network().size();
+    let (images, options) = (stack(size, &images)?, given.options(size)?);
+    let levels =
+        levels.iter().map(|(harm, level)| Ok((choice("damage", harm)?, *level))).collect::<PyResult<_>>()?;
+    let experiment = Experiment { levels, trials, seed: options.seed, options };
+    let rows = run(py, given.threads, |workers| {
+        experiment.run(network.kind(), network.network(), &images, workers)
+    })?;
+    Ok(render(serde_json::json!(rows), rows.as_slice(), "Recall"))
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct PySurvey {
+    rules: Vec<String>,
+    links: Vec<usize>,
+    wiring: Wiring,
+    flip: f64,
+    tolerance: f64,
+    seed: u64,
+    threads: Option<usize>,
+}
+
+#[pyfunction]
+pub fn capacity(py: Python, images: Option<Packed>, shape: Shape, given: PySurvey) -> PyResult<Rendered> {
+    let PySurvey { rules, links, wiring, flip, tolerance, seed, threads } = given;
+    let source = match &images {
+        Some(images) => Source::Images(stack(size(shape)?, images)?),
+        None => Source::Random(size(shape)?),
+    };
+    let methods = rules.iter().map(|rule| choice("rule", rule)).collect::<PyResult<_>>()?;
+    let survey = Survey { methods, links, wiring: blueprint(wiring)?, flip, tolerance, seed };
+    let rows = run(py, threads, |workers| survey.run(&source, workers))?;
+    Ok(render(serde_json::json!(rows), rows.as_slice(), "Capacity"))
+}
+
+#[pyfunction]
+pub fn random_patterns(py: Python, count: usize, shape: Shape, seed: u64) -> PyResult<Array<u8>> {
+    let size = size(shape)?;
+    Ok(packed(py, py.detach(|| sparsefield_lab::random_patterns(size, count, seed))))
+}
+
+#[pyfunction]
+pub fn save_text(py: Python, path: PathBuf, text: &str) -> PyResult<()> {
+    run(py, None, |_| save(&path, |out| out.write_all(text.as_bytes())))
+}

@@ -1,0 +1,35 @@
+//! `sparsefield._native`: the libraries, with packed bytes in and out.
+//!
+//! The package in `python/sparsefield` gives this its NumPy manners and its documentation.
+
+mod bridge;
+mod experiments;
+mod images;
+mod network;
+mod topology;
+mod training;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::bridge::FormatError;
+    #[pymodule_export]
+    use crate::experiments::{capacity, evaluate, random_patterns, save_text};
+    #[pymodule_export]
+    use crate::images::{degrade, read_images, write_image};
+    #[pymodule_export]
+    use crate::network::{PyNetwork, open};
+    #[pymodule_export]
+    use crate::topology::PyTopology;
+    #[pymodule_export]
+    use crate::training::train;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The instruction levels that this CPU can run, fastest first.
+    #[pyo3::pyfunction]
+    fn levels() -> Vec<String> {
+        sparsefield_core::Level::available().map(|level| level.to_string()).collect()
+    }
+}

@@ -1,0 +1,216 @@
+//! Sparse and dense networks, and recall.
+
+use std::path::PathBuf;
+
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadwriteArray1, ToPyArray};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use sparsefield_base::{Pose, Size, Stack, save};
+use sparsefield_core::{Alignment, Catalog, Dense, Match, Model, Network, Options, Outcome};
+
+use crate::bridge::{
+    self, Array, Packed, Shape, choice, level, packed, raise, raise_defect, run, size, stack,
+};
+use crate::topology::PyTopology;
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct PyOptions<'py> {
+    update: String,
+    sweeps: u32,
+    mask: Option<Packed<'py>>,
+    align: Option<(u32, f64)>,
+    temperature: f64,
+    seed: u64,
+    level: Option<String>,
+    pub threads: Option<usize>,
+}
+
+impl PyOptions<'_> {
+    pub fn options(&self, size: Size) -> PyResult<Options<'_>> {
+        Ok(Options {
+            update: choice("update", &self.update)?,
+            sweeps: self.sweeps,
+            mask: self.mask.as_ref().map(|mask| stack(size, mask)).transpose()?,
+            align: self.align.map(|(max_shift, max_rotate)| Alignment { max_shift, max_rotate }),
+            temperature: self.temperature,
+            seed: self.seed,
+            first_cue: 0,
+            level: level(self.level.as_deref())?,
+        })
+    }
+}
+
+/// For each cue: its status, its sweeps, the image that it matched and the image whose negative it
+/// matched (or −1). Then, if there are poses, each one's shift and rotation.
+type Endings<'py> = (Array<'py, i32>, Option<Array<'py, f64>>);
+
+fn endings<'py>(py: Python<'py>, outcomes: &[Outcome], poses: Option<Vec<Pose>>) -> Endings<'py> {
+    let row = |outcome: &Outcome| {
+        let (image, negative) = match outcome.matched {
+            Match::Image(index) => (index as i32, -1),
+            Match::Negative(index) => (-1, index as i32),
+            Match::None => (-1, -1),
+        };
+        [outcome.status as i32, outcome.sweeps as i32, image, negative]
+    };
+    let poses = poses.map(|poses| {
+        poses.iter().flat_map(|pose| [pose.dx.into(), pose.dy.into(), pose.degrees]).collect::<Vec<_>>()
+    });
+    (
+        outcomes.iter().flat_map(row).collect::<Vec<_>>().into_pyarray(py),
+        poses.map(|poses| poses.into_pyarray(py)),
+    )
+}
+
+enum Kind {
+    Sparse(Model),
+    Dense(Dense),
+}
+
+#[pyclass(name = "Network", module = "sparsefield._native", frozen)]
+pub struct PyNetwork(Kind);
+
+impl From<Model> for PyNetwork {
+    fn from(model: Model) -> Self {
+        Self(Kind::Sparse(model))
+    }
+}
+
+impl PyNetwork {
+    pub fn network(&self) -> &dyn Network {
+        match &self.0 {
+            Kind::Sparse(model) => model,
+            Kind::Dense(dense) => dense,
+        }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        if self.model().is_ok() { "sparse" } else { "dense" }
+    }
+
+    fn model(&self) -> PyResult<&Model> {
+        match &self.0 {
+            Kind::Sparse(model) => Ok(model),
+            Kind::Dense(_) => Err(PyTypeError::new_err("a dense network has no model file")),
+        }
+    }
+}
+
+#[pymethods]
+impl PyNetwork {
+    /// From the bytes of a model file or, with a shape and names, a dense network's packed images.
+    #[new]
+    fn new(py: Python, bytes: &[u8], dense: Option<(Shape, Vec<String>)>) -> PyResult<Self> {
+        let Some((shape, names)) = dense else {
+            return Model::from_bytes(bytes).map(Self::from).map_err(raise_defect);
+        };
+        let size = size(shape)?;
+        run(py, None, |_| Dense::new(&names, &Stack::from_bytes(size, bytes)?))
+            .map(|dense| Self(Kind::Dense(dense)))
+    }
+
+    /// What pickle passes to the constructor.
+    fn __getnewargs__(&self) -> (Vec<u8>, Option<(Shape, Vec<String>)>) {
+        match &self.0 {
+            Kind::Sparse(model) => (model.bytes().to_vec(), None),
+            Kind::Dense(dense) => (dense.images().into_bytes(), Some((self.shape(), self.names()))),
+        }
+    }
+
+    #[staticmethod]
+    fn from_weights(
+        topology: &PyTopology,
+        weights: PyReadonlyArray1<i8>,
+        biases: PyReadonlyArray1<i16>,
+    ) -> PyResult<Self> {
+        Model::new(&topology.0, weights.as_slice()?, biases.as_slice()?, &Catalog::default())
+            .map(Self::from)
+            .map_err(raise)
+    }
+
+    #[getter]
+    fn shape(&self) -> Shape {
+        bridge::shape(self.network().size())
+    }
+
+    #[getter]
+    fn names(&self) -> Vec<String> {
+        self.network().catalog().names().to_vec()
+    }
+
+    /// Writes the results to `images`, which NumPy has allocated to be as long as `cues`.
+    fn recall<'py>(
+        &self,
+        py: Python<'py>,
+        cues: Packed,
+        mut images: PyReadwriteArray1<u8>,
+        given: PyOptions,
+    ) -> PyResult<Endings<'py>> {
+        let network = self.network();
+        let (cues, options, images) =
+            (stack(network.size(), &cues)?, given.options(network.size())?, images.as_slice_mut()?);
+        let (outcomes, poses) =
+            run(py, given.threads, |workers| network.recall_into(&cues, &options, workers, images))?;
+        Ok(endings(py, &outcomes, poses))
+    }
+
+    fn trace<'py>(
+        &self,
+        py: Python<'py>,
+        cue: Packed,
+        given: PyOptions,
+    ) -> PyResult<(Array<'py, u8>, Endings<'py>)> {
+        let network = self.network();
+        let (cue, options) = (stack(network.size(), &cue)?.get(0), given.options(network.size())?);
+        let trace = run(py, given.threads, |workers| network.trace(&cue, &options, workers))?;
+        Ok((
+            packed(py, Stack::collect(network.size(), &trace.states)),
+            endings(py, &[trace.outcome], trace.pose.map(|pose| vec![pose])),
+        ))
+    }
+
+    fn fields<'py>(&self, py: Python<'py>, states: Packed) -> PyResult<Array<'py, i32>> {
+        let states = stack(self.network().size(), &states)?;
+        let fields = run(py, None, |workers| {
+            workers.map("", states.iter(), |state| Ok(self.network().fields(&state)))
+        })?;
+        Ok(fields.concat().into_pyarray(py))
+    }
+
+    fn energies<'py>(&self, py: Python<'py>, states: Packed) -> PyResult<Array<'py, f64>> {
+        let states = stack(self.network().size(), &states)?;
+        Ok(run(py, None, |workers| {
+            workers.map("", states.iter(), |state| Ok(self.network().energy(&state)))
+        })?
+        .into_pyarray(py))
+    }
+
+    fn topology(&self) -> PyResult<PyTopology> {
+        Ok(PyTopology(self.model()?.topology().clone()))
+    }
+
+    fn weights<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
+        Ok(self.model()?.weights().to_pyarray(py))
+    }
+
+    fn biases<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i16>> {
+        Ok(self.model()?.biases().to_pyarray(py))
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let model = self.model()?;
+        run(py, None, |_| model.save(&path))
+    }
+
+    fn export(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let model = self.model()?;
+        run(py, None, |_| save(&path, |out| model.export(out)))
+    }
+}
+
+/// Opens a model file. A topology file is refused by name.
+#[pyfunction]
+pub fn open(py: Python, path: PathBuf) -> PyResult<PyNetwork> {
+    run(py, None, |_| Model::open(&path)).map(PyNetwork::from)
+}

@@ -1,0 +1,87 @@
+//! Wiring.
+
+use std::path::PathBuf;
+
+use numpy::{PyReadonlyArray1, ToPyArray};
+use pyo3::prelude::*;
+use sparsefield_base::save;
+use sparsefield_topology::{Blueprint, Topology};
+
+use crate::bridge::{self, Array, Shape, choice, raise, raise_defect, run, size};
+
+/// The family, near links, radius and reciprocity.
+pub type Wiring = (String, Option<usize>, Option<f64>, Option<f64>);
+
+pub fn blueprint((family, near, radius, reciprocity): Wiring) -> PyResult<Blueprint> {
+    let default = Blueprint::default();
+    Ok(Blueprint {
+        family: choice("family", &family)?,
+        near,
+        radius,
+        reciprocity: reciprocity.unwrap_or(default.reciprocity),
+        ..default
+    })
+}
+
+#[pyclass(name = "Topology", module = "sparsefield._native", frozen)]
+pub struct PyTopology(pub Topology);
+
+#[pymethods]
+impl PyTopology {
+    #[new]
+    fn from_bytes(bytes: &[u8]) -> PyResult<Self> {
+        Topology::from_bytes(bytes).map(Self).map_err(raise_defect)
+    }
+
+    /// What pickle passes to the constructor.
+    fn __getnewargs__(&self) -> (Vec<u8>,) {
+        (self.0.to_bytes(),)
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
+    #[staticmethod]
+    fn generate(py: Python, shape: Shape, links: usize, wiring: Wiring, seed: u64) -> PyResult<Self> {
+        let blueprint = Blueprint { size: size(shape)?, links, seed, ..blueprint(wiring)? };
+        run(py, None, |_| blueprint.generate()).map(Self)
+    }
+
+    #[staticmethod]
+    fn from_sources(shape: Shape, links: usize, sources: PyReadonlyArray1<u32>) -> PyResult<Self> {
+        Topology::new(size(shape)?, links, sources.to_vec()?).map(Self).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn open(py: Python, path: PathBuf) -> PyResult<Self> {
+        run(py, None, |_| Topology::open(&path)).map(Self)
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        run(py, None, |_| self.0.save(&path))
+    }
+
+    fn export(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        run(py, None, |_| save(&path, |out| self.0.export(out)))
+    }
+
+    #[getter]
+    fn shape(&self) -> Shape {
+        bridge::shape(self.0.size())
+    }
+
+    #[getter]
+    fn links(&self) -> usize {
+        self.0.links()
+    }
+
+    fn sources<'py>(&self, py: Python<'py>) -> Array<'py, u32> {
+        self.0.sources().to_pyarray(py)
+    }
+
+    /// As JSON.
+    fn statistics(&self, py: Python) -> String {
+        serde_json::json!(py.detach(|| self.0.statistics())).to_string()
+    }
+}

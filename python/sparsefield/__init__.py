@@ -1,0 +1,44 @@
+"""A sparse Hopfield associative memory for images.
+
+    import sparsefield as sf
+    memory = sf.train(images)
+    result = memory.recall(cues)
+
+Images are arrays of bool, 0/1 or ±1, in which True, 1 and +1 are dark, or paths of image files.
+"""
+
+from ._experiments import Table, capacity, evaluate, random_patterns
+from ._images import degrade, read_image, read_images, write_image
+from ._memory import Memory, StorageWarning, load, train
+from ._native import VERSION, FormatError, levels
+from ._network import DenseMemory, Network
+from ._results import Pose, Result, Results, Trace
+from ._topology import Topology, load_topology, topology
+
+__version__ = VERSION
+
+__all__ = [
+    "DenseMemory",
+    "FormatError",
+    "Memory",
+    "Network",
+    "Pose",
+    "Result",
+    "Results",
+    "StorageWarning",
+    "Table",
+    "Topology",
+    "Trace",
+    "capacity",
+    "degrade",
+    "evaluate",
+    "levels",
+    "load",
+    "load_topology",
+    "random_patterns",
+    "read_image",
+    "read_images",
+    "topology",
+    "train",
+    "write_image",
+]

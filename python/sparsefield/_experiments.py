@@ -1,0 +1,109 @@
+"""Measuring a memory."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._network import Network, Options, native_options
+from ._packing import DEFAULT_SHAPE, Images, Path, Shape, pack, unpack
+from ._topology import Family
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Table:
+    """Rows of results. It prints as a table, and `pandas.DataFrame(table.rows)` takes it."""
+
+    def __init__(self, rows: str, text: str, csv: str, svg: str) -> None:
+        self.rows: list[dict[str, Any]] = json.loads(rows)
+        """A dict for each row, with the keys of the program's JSON."""
+        self._text = text
+        self._files = {".json": rows, ".csv": csv, ".svg": svg}
+
+    def column(self, name: str) -> NDArray[Any]:
+        """One figure from every row."""
+        return np.array([row[name] for row in self.rows])
+
+    def save(self, path: Path) -> None:
+        """Writes the rows as .json or .csv, or a plot of them as .svg."""
+        extension = os.path.splitext(path)[1].lower()
+        if extension not in self._files:
+            raise ValueError(f"path: expected a name that ends in .json, .csv or .svg, not {os.fspath(path)!r}")
+        _native.save_text(path, self._files[extension])
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+def evaluate(
+    memory: Network,
+    images: Images,
+    *,
+    flip: ArrayLike = (),
+    cluster: ArrayLike = (),
+    shift: ArrayLike = (),
+    rotate: ArrayLike = (),
+    failed: ArrayLike = (),
+    trials: int | None = None,
+    **options: "Unpack[Options]",
+) -> Table:
+    """Recalls damaged copies of `images`, with a row for each level of each kind of damage.
+
+    With no levels given, a range of each kind is run. `trials` is the number of cues for each image;
+    by default there are about 200 in all. The other keywords are those of `recall`.
+    """
+    kinds = {"flip": flip, "cluster": cluster, "shift": shift, "rotate": rotate, "failed": failed}
+    levels = [(kind, float(level)) for kind, given in kinds.items() for level in np.ravel(given)]
+    bits = pack(images, "images", memory.shape).bits
+    return Table(*_native.evaluate(memory._native, bits, levels, trials, native_options(memory.shape, **options)))
+
+
+def capacity(
+    images: Images | None = None,
+    *,
+    links: ArrayLike = (7, 16, 40),
+    rule: str | Sequence[str] = "learned",
+    shape: Shape | None = None,
+    flip: float = 0.2,
+    tolerance: float = 0.001,
+    family: Family = "near-far",
+    near: int | None = None,
+    radius: float | None = None,
+    reciprocity: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Table:
+    """Finds the most images that come back from `flip` with a mean error of at most `tolerance`.
+
+    It takes the first so many of `images`, or random patterns. `rule` is any of "hebb", "paper",
+    "learned" and "dense". The wiring keywords are those of `topology`, for the first two.
+    """
+    packed = None if images is None else pack(images, "images", shape, threads)
+    survey = {
+        "rules": [rule] if isinstance(rule, str) else list(rule),
+        "links": np.ravel(links).tolist(),
+        "wiring": (family, near, radius, reciprocity),
+        "flip": flip,
+        "tolerance": tolerance,
+        "seed": seed,
+        "threads": threads,
+    }
+    bits, shape = (packed.bits, packed.shape) if packed else (None, shape or DEFAULT_SHAPE)
+    return Table(*_native.capacity(bits, shape, survey))
+
+
+def random_patterns(count: int, shape: Shape = DEFAULT_SHAPE, seed: int = 0) -> NDArray[np.bool_]:
+    """A stack in which each pixel is a fair coin: the patterns that `capacity` uses."""
+    return unpack(_native.random_patterns(count, shape, seed), shape)

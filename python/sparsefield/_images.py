@@ -1,0 +1,58 @@
+"""Image files and damage."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._packing import Images, Packed, Path, Shape, pack, unpack
+
+
+def read_images(paths: Path | Sequence[Path], shape: Shape | None = None) -> NDArray[np.bool_]:
+    """Reads image files, or folders of them, as an (n, H, W) array in which True is dark.
+
+    Without `shape`, images keep their own if they agree and fit in 128×128, and otherwise are scaled
+    to 128×128.
+    """
+    packed = pack(paths, "paths", shape)
+    return unpack(packed.bits, packed.shape)
+
+
+def read_image(path: Path, shape: Shape | None = None) -> NDArray[np.bool_]:
+    """Reads one image file as an (H, W) array. See `read_images`."""
+    return one(path, "path", shape).unpacked()
+
+
+def write_image(path: Path, image: Images) -> None:
+    """Writes one image as a 1-bit .png, a .pbm or a .txt pattern."""
+    packed = one(image, "image")
+    _native.write_image(path, packed.bits, packed.shape)
+
+
+def degrade(
+    images: Images,
+    *,
+    flip: float = 0.0,
+    cluster: float = 0.0,
+    shift: tuple[int, int] = (0, 0),
+    rotate: float = 0.0,
+    seed: int = 0,
+    threads: int | None = None,
+) -> NDArray[np.bool_]:
+    """Damages one image or a stack, to make cues. Each image of a stack gets its own noise.
+
+    The image is turned by `rotate` degrees anticlockwise and moved by `shift` = (right, down). Then
+    a connected patch with `cluster` of the area is randomised, and each pixel is inverted with
+    probability `flip`.
+    """
+    packed = pack(images, "images", threads=threads)
+    bits = _native.degrade(packed.bits, packed.shape, (flip, cluster, *shift, rotate), seed, threads)
+    return packed._replace(bits=bits).unpacked()
+
+
+def one(image: Images, what: str, shape: Shape | None = None) -> Packed:
+    packed = pack(image, what, shape)
+    if not packed.single:
+        raise ValueError(f"{what}: expected one image, not a stack")
+    return packed

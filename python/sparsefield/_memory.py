@@ -1,0 +1,137 @@
+"""Sparse memories: training, saving and looking inside."""
+
+import json
+import warnings
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._network import Network
+from ._packing import Images, Path, Shape, pack
+from ._topology import Topology, entries, load_topology, shape_of, whole_numbers
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+class StorageWarning(UserWarning):
+    """Training could not store some image, or it does not recall well."""
+
+
+class Memory(Network):
+    """A sparse network: wiring, integer weights and biases. `train` and `load` make one."""
+
+    def __init__(self, native: _native.Network, report: dict[str, Any] | None = None) -> None:
+        super().__init__(native)
+        self.report = report
+        """What `train` found by recalling each image. A model file does not keep it."""
+
+    @classmethod
+    def from_weights(cls, weights: Any, biases: ArrayLike | None = None, shape: Shape | None = None) -> "Memory":
+        """Makes a network from an N×N matrix (NumPy or SciPy sparse) with a zero diagonal.
+
+        Weights are whole numbers from -128 to 127, and a row is the neuron that listens. Shorter
+        rows are padded with links of weight zero.
+        """
+        rows, columns, values = entries(weights, "weights")
+        neurons = np.shape(weights)[0]
+        counts = np.bincount(rows, minlength=neurons)
+        links = max(counts.max(), 1)
+        sources, padded = np.empty((neurons, links), np.int64), np.zeros((neurons, links), np.int8)
+        used = np.arange(links) < counts[:, None]
+        sources[used], padded[used] = columns, whole_numbers(values, "weights", -128, 127)
+        for neuron in np.flatnonzero(counts < links):
+            free = np.setdiff1d(np.arange(links + 1), [neuron, *sources[neuron, used[neuron]]])
+            sources[neuron, counts[neuron] :] = free[: links - counts[neuron]]
+        if np.any(rows == columns):
+            raise ValueError("weights: expected a zero diagonal, since no neuron listens to itself")
+        wiring = Topology(sources, shape_of(neurons, shape))
+        ordered = np.take_along_axis(padded, sources.argsort(axis=1), axis=1)
+        offsets = np.zeros(neurons) if biases is None else whole_numbers(np.ravel(biases), "biases", -32768, 32767)
+        return cls(_native.Network.from_weights(wiring._native, ordered.ravel(), offsets.astype(np.int16)))
+
+    @property
+    def topology(self) -> Topology:
+        """The wiring."""
+        return Topology(self._native.topology())
+
+    @property
+    def links(self) -> int:
+        """Links into each neuron."""
+        return self.topology.links
+
+    @property
+    def weights(self) -> NDArray[np.int32]:
+        """An (N, K) copy of the weights, in the order of `topology.sources`."""
+        return self._native.weights().astype(np.int32).reshape(-1, self.links)
+
+    @property
+    def biases(self) -> NDArray[np.int32]:
+        """An (N,) copy of the biases."""
+        return self._native.biases().astype(np.int32)
+
+    def to_scipy(self) -> "csr_array[np.int32]":
+        """The N×N weights. The fields of a ±1 state `s` are `matrix @ s + biases`."""
+        return self.topology._matrix(self.weights)
+
+    def save(self, path: Path) -> None:
+        """Writes the model file that the program reads."""
+        self._native.save(path)
+
+    def export(self, path: Path) -> None:
+        """Writes the N×(N+1) matrix in Matrix Market form, with the biases as its last column."""
+        self._native.export(path)
+
+    def __repr__(self) -> str:
+        return f"<Memory: {len(self.names)} images of shape {self.shape}, {self.links} links per neuron>"
+
+
+def train(
+    images: Images,
+    links: int | None = None,
+    *,
+    names: Sequence[str] | None = None,
+    shape: Shape | None = None,
+    topology: Topology | Path | None = None,
+    rule: Literal["learned", "paper", "hebb"] | None = None,
+    rewire: bool = False,
+    hebbian_start: bool = True,
+    epochs: int | None = None,
+    seed: int = 0,
+    level: str | None = None,
+    threads: int | None = None,
+) -> Memory:
+    """Stores an (M, H, W) stack of images, or image files, in a new memory.
+
+    Without a `topology` the wiring is learned, and without `links` it takes as few as recall well,
+    from 7 up. With one, that wiring is kept exactly, unless `rewire` may replace the links that it
+    must. `names` default to the files' stems, or to "0", "1" and so on.
+
+    Issues a `StorageWarning` if some image is not stored well. `Memory.report` has the figures.
+    """
+    if topology is not None and not isinstance(topology, Topology):
+        topology = load_topology(topology)
+    packed = pack(images, "images", shape or (topology.shape if topology else None), threads)
+    settings = {
+        "rule": rule,
+        "topology": topology._native if topology else None,
+        "links": links,
+        "rewire": rewire,
+        "hebbian_start": hebbian_start,
+        "epochs": epochs,
+        "seed": seed,
+        "level": level,
+        "threads": threads,
+    }
+    native, report, problems = _native.train(packed.bits, packed.shape, packed.names(names), settings)
+    if problems:
+        warnings.warn("; ".join(problems), StorageWarning, stacklevel=2)
+    return Memory(native, json.loads(report))
+
+
+def load(path: Path) -> Memory:
+    """Maps a model file into memory."""
+    return Memory(_native.open(path))

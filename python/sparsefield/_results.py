@@ -1,0 +1,107 @@
+"""What recall returns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_STATUSES = np.array(["settled", "cycle", "capped"])
+_STATUS, _SWEEPS, _IMAGE, _NEGATIVE = range(4)
+
+
+class Pose(NamedTuple):
+    """How a cue had been moved: the `shift` and `rotate` that `degrade` would take."""
+
+    dx: int
+    dy: int
+    degrees: float
+
+
+@dataclass(eq=False, repr=False)
+class Result:
+    """The recall of one cue. It has the attributes of `Results`, without their first axis."""
+
+    images: NDArray[Any]
+    status: str
+    sweeps: int
+    indices: int
+    matches: str | None
+    negatives: str | None
+    poses: Pose | None
+
+    def __repr__(self) -> str:
+        found = f"negative of {self.negatives!r}" if self.negatives is not None else "no match"
+        return f"<Result: {found if self.matches is None else repr(self.matches)}, {self.status} after {self.sweeps} sweeps>"
+
+
+class Results:
+    """The recall of a stack of cues. Indexing gives the `Result` of one."""
+
+    def __init__(self, images: NDArray[Any], endings: tuple[NDArray[np.int32], NDArray[np.float64] | None], names: tuple[str, ...]) -> None:
+        self.images = images
+        """The final states: bool from `recall`, and packed from `recall_packed`."""
+        self.poses = None if endings[1] is None else endings[1].reshape(-1, 3)
+        """With `align`, a row of (dx, dy, degrees) for each cue."""
+        self._table = endings[0].reshape(-1, 4)
+        self._names = names
+
+    @property
+    def status(self) -> NDArray[np.str_]:
+        """Why each recall ended: "settled", "cycle" or "capped"."""
+        return _STATUSES[self._table[:, _STATUS]]
+
+    @property
+    def sweeps(self) -> NDArray[np.int32]:
+        """The sweeps that ran, including a last one that changed nothing."""
+        return self._table[:, _SWEEPS]
+
+    @property
+    def indices(self) -> NDArray[np.int32]:
+        """The index of the stored image that each result equals, or -1."""
+        return self._table[:, _IMAGE]
+
+    @property
+    def matches(self) -> list[str | None]:
+        """The name of the stored image that each result equals, or None."""
+        return [self._name(index) for index in self.indices.tolist()]
+
+    @property
+    def negatives(self) -> list[str | None]:
+        """The name of the stored image whose negative each result equals, or None."""
+        return [self._name(index) for index in self._table[:, _NEGATIVE].tolist()]
+
+    def _name(self, index: int) -> str | None:
+        return self._names[index] if index >= 0 else None
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+    def __getitem__(self, cue: int) -> Result:
+        status, sweeps, image, negative = self._table[cue].tolist()
+        pose = None
+        if self.poses is not None:
+            dx, dy, degrees = self.poses[cue].tolist()
+            pose = Pose(int(dx), int(dy), degrees)
+        return Result(self.images[cue], _STATUSES.item(status), sweeps, image, self._name(image), self._name(negative), pose)
+
+    def __iter__(self) -> Iterator[Result]:
+        return (self[cue] for cue in range(len(self)))
+
+    def __repr__(self) -> str:
+        settled = np.count_nonzero(self._table[:, _STATUS] == 0)
+        return f"<Results: {len(self)} cues, {np.count_nonzero(self.indices >= 0)} matched, {settled} settled>"
+
+
+@dataclass(eq=False)
+class Trace:
+    """One recall, sweep by sweep. Entry 0 is the cue, once aligned and filled in."""
+
+    result: Result
+    states: NDArray[np.bool_] = field(repr=False)
+    """(sweeps + 1, H, W)."""
+    fields: NDArray[np.int32] = field(repr=False)
+    """Each neuron's field in each of those states."""
+    energies: NDArray[np.float64]
+    """The energy of each of those states."""
