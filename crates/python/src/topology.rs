@@ -50,7 +50,7 @@ impl PyTopology {
 
     #[staticmethod]
     fn from_sources(shape: Shape, links: usize, sources: PyReadonlyArray1<u32>) -> PyResult<Self> {
-        Topology::new(size(shape)?, links, sources.to_vec()?).map(Self).map_err(raise)
+        Topology::new(size(shape)?, links, sources.as_slice()?.to_vec()).map(Self).map_err(raise)
     }
 
     #[staticmethod]

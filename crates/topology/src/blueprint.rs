@@ -47,8 +47,7 @@ impl Default for Blueprint {
             family: Family::default(),
             near: None,
             radius: None,
-            reciprocity: 0.5,
-            seed: 0,
+            reciprocity: 0.0, seed: 0,
         }
     }
 }
@@ -59,11 +58,12 @@ impl Blueprint {
     /// impossible, as when their number is odd.
     const RECIPROCITY_TOLERANCE: f64 = 0.01;
 
-    /// Near links into each neuron: by default half of the links, if the radius holds that many.
+    /// Near links into each neuron: by default √(2 × links), if the radius holds that many. The
+    /// defaults come from the experiments in `docs/results.md`.
     pub fn near(&self) -> usize {
         let room = || self.radius.map_or(usize::MAX, |radius| disc(radius.min(Self::MAX_RADIUS)).len());
         match self.family {
-            Family::NearFar => self.near.unwrap_or_else(|| self.links.div_ceil(2).min(room())),
+            Family::NearFar => self.near.unwrap_or_else(|| ((2.0 * self.links as f64).sqrt().round() as usize).min(room())),
             Family::Uniform | Family::Gaussian => 0,
         }
     }
@@ -73,7 +73,7 @@ impl Blueprint {
     pub fn radius(&self) -> f64 {
         self.radius.unwrap_or_else(|| match self.family {
             Family::Gaussian => 8.0,
-            _ => (self.near() as f64 / 2.0).sqrt().ceil().max(2.0),
+            _ => (self.near() as f64 / 2.5).sqrt().ceil().max(2.0),
         })
     }
 
