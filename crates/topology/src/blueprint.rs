@@ -47,7 +47,8 @@ impl Default for Blueprint {
             family: Family::default(),
             near: None,
             radius: None,
-            reciprocity: 0.0, seed: 0,
+            reciprocity: 0.0,
+            seed: 0,
         }
     }
 }
@@ -63,7 +64,9 @@ impl Blueprint {
     pub fn near(&self) -> usize {
         let room = || self.radius.map_or(usize::MAX, |radius| disc(radius.min(Self::MAX_RADIUS)).len());
         match self.family {
-            Family::NearFar => self.near.unwrap_or_else(|| ((2.0 * self.links as f64).sqrt().round() as usize).min(room())),
+            Family::NearFar => {
+                self.near.unwrap_or_else(|| ((2.0 * self.links as f64).sqrt().round() as usize).min(room()))
+            }
             Family::Uniform | Family::Gaussian => 0,
         }
     }

@@ -9,6 +9,9 @@ use fearless_simd::Simd;
 
 use super::lanes::Lanes;
 
+/// The bits of a counter that suffices for most neurons.
+pub(crate) const NARROW: usize = 6;
+
 /// The count at which a neuron fires, and the most that it can count.
 #[derive(Clone, Copy)]
 pub(crate) struct Threshold {
@@ -27,7 +30,7 @@ impl Threshold {
     pub fn planes(self) -> usize {
         let needed =
             self.fires_at.max(self.total + 1 - self.fires_at).next_power_of_two().ilog2() as usize + 1;
-        [3, 6, 10].into_iter().find(|&planes| planes >= needed).unwrap_or(20)
+        [NARROW, 9].into_iter().find(|&planes| planes >= needed).unwrap_or(20)
     }
 
     /// Where a counter of `planes` bits starts.
@@ -43,7 +46,7 @@ impl Threshold {
 /// Evaluates `$body` with the constant `$name` equal to a value of [`Threshold::planes`].
 macro_rules! with_planes {
     ($planes:expr, $name:ident => $body:expr) => {
-        with_planes!($planes, $name => $body, 3, 6, 10, 20)
+        with_planes!($planes, $name => $body, 6, 9, 20)
     };
     ($planes:expr, $name:ident => $body:expr, $($width:literal),+) => {
         match $planes {

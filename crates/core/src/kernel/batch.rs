@@ -3,9 +3,10 @@
 use fearless_simd::{Simd, dispatch, u64x2, u64x4, u64x8};
 use sparsefield_base::{Result, Workers};
 
-use super::adder::with_planes;
-use super::circuit::{Circuit, Shape};
+use super::adder::{NARROW, with_planes};
+use super::circuit::Circuit;
 use super::frontier::Frontier;
+use super::gates::Shape;
 use super::lanes::{Lanes, apart, load, store};
 use super::scratch::with_scratch;
 use super::transpose::{self, lane, slice, unslice};
@@ -14,13 +15,12 @@ use crate::{Level, Model, Network, Options, Outcome, Status, Update};
 
 /// How many cues to put in each batch, out of `cues` that one thread has to recall.
 pub(crate) fn lanes(cues: usize, level: Level) -> usize {
-    // Vectors wider than the registers would spill.
-    let widest = dispatch!(level.simd(), simd => register_bits(simd)).max(256);
-    cues.next_power_of_two().clamp(128, widest)
+    if cues <= 128 { 128 } else { dispatch!(level.simd(), simd => widest(simd)) }
 }
 
-fn register_bits<S: Simd>(_: S) -> usize {
-    8 * size_of::<S::u8s>()
+/// A whole register, or two of the narrowest. Wider vectors would spill.
+fn widest<S: Simd>(_: S) -> usize {
+    (8 * size_of::<S::u8s>()).max(256)
 }
 
 /// Recalls one batch of packed cues into `images`.
@@ -33,19 +33,36 @@ pub(crate) fn settle(
     workers: Workers,
     images: &mut [u8],
 ) -> Result<Vec<Option<Outcome>>> {
-    let words = (cues.len() / model.size().bytes()).div_ceil(64).next_power_of_two().max(2);
+    let words = lanes(cues.len() / model.size().bytes(), options.level) / 64;
     with_scratch(3 * transpose::vectors(model.size()) * words, |scratch| {
         dispatch!(options.level.simd(), simd => match words {
             2 => run::<_, u64x2<_>>(simd, model, cues, options, workers, scratch, images),
-            4 => run::<_, u64x4<_>>(simd, model, cues, options, workers, scratch, images),
-            _ => run::<_, u64x8<_>>(simd, model, cues, options, workers, scratch, images),
+            _ => run_wide(simd, model, cues, options, workers, scratch, images),
         })
     })
 }
 
+/// A constant condition, so that each level compiles only the width that it uses.
+#[inline(always)]
+fn run_wide<S: Simd>(
+    simd: S,
+    model: &Model,
+    cues: &[u8],
+    options: &Options,
+    workers: Workers,
+    scratch: &mut [u64],
+    images: &mut [u8],
+) -> Result<Vec<Option<Outcome>>> {
+    if const { size_of::<S::u8s>() == size_of::<u64x8<S>>() } {
+        run::<S, u64x8<S>>(simd, model, cues, options, workers, scratch, images)
+    } else {
+        run::<S, u64x4<S>>(simd, model, cues, options, workers, scratch, images)
+    }
+}
+
 /// A batch is down to its stragglers when at most one cue in this many is still moving.
-const STRAGGLER_RATIO: usize = 8;
-/// The full sweeps that a batch spends on stragglers alone before it gives up on them.
+const STRAGGLER_RATIO: usize = 4;
+/// The work, in full sweeps, that a batch spends on stragglers alone before it gives up on them.
 const STRAGGLER_SWEEPS: usize = 3;
 
 #[inline(always)]
@@ -74,7 +91,7 @@ fn run<S: Simd, V: Lanes<S>>(
         batch.moving[word] |= 1 << bit;
     }
     let mut outcomes = vec![Some(Outcome::unmatched(Status::Capped, options.sweeps)); count];
-    let (mut frontier, mut patience, mut has_checkpoint) = (None, STRAGGLER_SWEEPS, false);
+    let (mut frontier, mut patience, mut has_checkpoint) = (None, STRAGGLER_SWEEPS * size.pixels(), false);
     for sweep in 1..=options.sweeps {
         workers.heartbeat()?;
         let change = batch.sweep(simd, options.update, frontier);
@@ -100,12 +117,13 @@ fn run<S: Simd, V: Lanes<S>>(
             batch.changed[..change.neurons].iter().map(|&neuron| neuron as usize),
             1,
         );
-        if frontier.is_none() && moving * STRAGGLER_RATIO <= count {
-            if patience == 0 {
+        if moving * STRAGGLER_RATIO <= count {
+            let visits = (change.neurons * model.topology().links()).min(size.pixels());
+            let Some(left) = patience.checked_sub(visits) else {
                 record(&mut outcomes, batch.moving, None);
                 break;
-            }
-            patience -= 1;
+            };
+            patience = left;
         }
         if is_checkpoint(sweep) {
             checkpoint.copy_from_slice(batch.state);
@@ -163,7 +181,7 @@ impl<V> Batch<'_, V> {
             Shape::Seven => apart(
                 simd,
                 #[inline(always)]
-                || self.sweep_as::<S, 3>(circuit, Shape::Seven, update, frontier),
+                || self.sweep_as::<S, NARROW>(circuit, Shape::Seven, update, frontier),
             ),
             Shape::Unit(width) => with_planes!(circuit.planes, P => {
                 apart(simd, #[inline(always)] || self.sweep_as::<S, P>(circuit, Shape::Unit(width), update, frontier))
@@ -198,6 +216,7 @@ impl<V> Batch<'_, V> {
         let mut everyone = 0..changed.len();
         while let Some(neuron) = match &mut frontier {
             Some(frontier) => frontier.next(),
+
             None => everyone.next(),
         } {
             let old: V = load(simd, state, neuron);

@@ -12,6 +12,7 @@ pub(crate) mod batch;
 mod benes;
 mod circuit;
 mod frontier;
+mod gates;
 mod lanes;
 mod prefetch;
 mod routed;

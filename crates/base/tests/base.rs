@@ -1,0 +1,105 @@
+//! Bitmaps, poses, random streams, saving and workers.
+
+use std::ops::ControlFlow;
+use std::{fs, io};
+
+use sparsefield_base::{
+    Bitmap, Error, Pose, Purpose, Random, Size, Workers, check_destination, printable, save,
+};
+
+fn noise(width: usize, height: usize) -> Bitmap {
+    Bitmap::random(Size::new(width, height).unwrap(), 0.5, &mut Random::new(1, Purpose::Pattern, 0))
+}
+
+#[test]
+fn every_view_of_a_bitmap_agrees() {
+    for image in [noise(1, 1), noise(13, 11), noise(64, 2), noise(67, 3)] {
+        let pixels: Vec<_> = image.bits().iter().by_vals().collect();
+        assert_eq!(Bitmap::from_bools(image.size(), &pixels), image);
+        assert_eq!(Bitmap::from_pixels(image.size(), image.spins().iter().map(|&spin| spin == 1)), image);
+        assert!(image.dark_pixels().eq(image.bits().iter_ones()));
+        assert_eq!(image.count_dark() + image.negative().count_dark(), pixels.len());
+    }
+}
+
+#[test]
+fn the_quick_shift_equals_the_general_pose() {
+    let image = noise(21, 13);
+    for (dx, dy) in (-23..=23).flat_map(|dx| (-14..=14).map(move |dy| (dx, dy))) {
+        assert_eq!(
+            image.shifted(dx as isize, dy as isize),
+            Pose { dx, dy, degrees: 0.0 }.apply(&image),
+            "{dx},{dy}"
+        );
+    }
+}
+
+#[test]
+fn poses_turn_anticlockwise_and_can_be_undone() {
+    for side in [8, 9] {
+        let size = Size::new(side, side).unwrap();
+        let top_right = Bitmap::from_fn(size, |x, y| (x, y) == (side - 1, 0));
+        let pose = Pose { dx: 2, dy: 1, degrees: 90.0 };
+        assert_eq!(pose.apply(&top_right), Bitmap::from_fn(size, |x, y| (x, y) == (2, 1)));
+        assert_eq!(pose.undo(&pose.apply(&top_right)), top_right);
+    }
+}
+
+#[test]
+fn coins_have_the_probability_asked_for() {
+    let size = Size::new(1000, 1000).unwrap();
+    for probability in [0.0, 0.001, 0.2, 0.5, 0.9, 1.0] {
+        let dark =
+            Bitmap::random(size, probability, &mut Random::new(2, Purpose::Damage, 0)).count_dark() as f64;
+        let deviation = (1e6 * probability * (1.0 - probability)).sqrt();
+        assert!((dark - 1e6 * probability).abs() <= 4.0 * deviation, "{probability}: {dark}");
+    }
+}
+
+#[test]
+fn sizes_are_parsed_and_limited() {
+    assert_eq!("64x32".parse::<Size>().unwrap(), Size::new(64, 32).unwrap());
+    assert_eq!("128".parse::<Size>().unwrap(), Size::DEFAULT);
+    for bad in ["0x5", "2049x2048", "x", "-1x4", "18446744073709551615x2"] {
+        assert!(bad.parse::<Size>().is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model");
+    save(&path, |file| file.write_all(b"old")).unwrap();
+    let failure = save(&path, |file| {
+        file.write_all(&[0; 100_000])?;
+        assert_eq!(fs::read(&path)?, b"old", "as a kill would leave it");
+        Err(io::ErrorKind::StorageFull.into())
+    });
+    assert!(matches!(failure, Err(Error::Io { .. })));
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn bad_destinations_are_found_without_writing() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(check_destination(folder.path()).is_err());
+    assert!(check_destination(&folder.path().join("missing/model")).is_err());
+    check_destination(&folder.path().join("model")).unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn workers_keep_the_order_and_stop_when_asked() {
+    let workers = Workers::new(Some(3)).unwrap();
+    assert_eq!(workers.map("", 0..500, Ok).unwrap(), (0..500).collect::<Vec<_>>());
+    let watcher = |progress: sparsefield_base::Progress| {
+        if progress.done < 10 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    assert!(matches!(workers.watched_by(&watcher).map("", 0..500, Ok), Err(Error::Interrupted)));
+}
+
+#[test]
+fn control_characters_are_spelled_out() {
+    assert_eq!(printable("猫 \x1b[2J\n\u{202e}"), "猫 \\u{1b}[2J\\n\\u{202e}");
+}

@@ -1,0 +1,146 @@
+//! What the theory of Hopfield networks predicts.
+
+use sparsefield_base::{Bitmap, Purpose, Random, Size, Stack, Workers};
+use sparsefield_core::{Catalog, Dense, Level, Model, Network, Options, Status, Update};
+use sparsefield_topology::{Blueprint, Topology};
+
+fn patterns(size: Size, count: usize, seed: u64) -> Stack<'static> {
+    Stack::collect(
+        size,
+        (0..count).map(|index| Bitmap::random(size, 0.5, &mut Random::new(seed, Purpose::Pattern, index))),
+    )
+}
+
+fn dense(images: &Stack) -> Dense {
+    Dense::new(&Catalog::numbered_names(images.len()), images).unwrap()
+}
+
+/// Hebb's weights on wiring in which every link has its reverse.
+fn symmetric(images: &Stack) -> Model {
+    let (size, neurons) = (images.size(), images.size().pixels());
+    let sources = (0..neurons).flat_map(|neuron| {
+        [1, 5, 17].into_iter().flat_map(move |step| [neuron + step, neuron + neurons - step])
+    });
+    let topology = Topology::new(size, 6, sources.map(|source| (source % neurons) as u32).collect()).unwrap();
+    let weight = |(link, &source): (usize, &u32)| {
+        images.iter().map(|image| image.spin(link / 6) * image.spin(source as usize)).sum()
+    };
+    let weights: Vec<_> = topology.sources().iter().enumerate().map(weight).collect();
+    Model::new(
+        &topology,
+        &weights,
+        &(0..neurons).map(|neuron| neuron as i16 % 5 - 2).collect::<Vec<_>>(),
+        &Catalog::default(),
+    )
+    .unwrap()
+}
+
+#[test]
+fn dense_recall_equals_the_explicit_matrix() {
+    let size = Size::new(9, 7).unwrap();
+    // An even number of images makes zero fields, which must give light.
+    let images: Vec<_> = patterns(size, 8, 1).iter().collect();
+    let weight = |i, j| {
+        if i == j { 0 } else { images.iter().map(|image| i32::from(image.spin(i) * image.spin(j))).sum() }
+    };
+    let network = dense(&Stack::collect(size, &images));
+    for (cue, update) in
+        patterns(size, 30, 2).iter().flat_map(|cue| [(cue.clone(), Update::Sync), (cue, Update::Async)])
+    {
+        let trace = network.trace(&cue, &Options { update, ..Options::default() }, Workers::SERIAL).unwrap();
+        for pair in trace.states.windows(2) {
+            let mut state = pair[0].clone();
+            for i in 0..63 {
+                let seen = if update == Update::Sync { &pair[0] } else { &state };
+                let field: i32 = (0..63).map(|j| weight(i, j) * i32::from(seen.spin(j))).sum();
+                state.bits_mut().set(i, field > 0);
+            }
+            assert_eq!(state, pair[1]);
+        }
+    }
+}
+
+#[test]
+fn energy_never_rises_under_async_with_symmetric_weights() {
+    let size = Size::new(20, 15).unwrap();
+    let images = patterns(size, 5, 3);
+    let options = Options { update: Update::Async, ..Options::default() };
+    for network in [&dense(&images) as &dyn Network, &symmetric(&images)] {
+        for cue in patterns(size, 20, 4).iter() {
+            let trace = network.trace(&cue, &options, Workers::SERIAL).unwrap();
+            let energies: Vec<_> = trace.states.iter().map(|state| network.energy(state)).collect();
+            assert!(energies.is_sorted_by(|a, b| a >= b) && energies[1] < energies[0], "{energies:?}");
+            assert_eq!(trace.outcome.status, Status::Settled);
+        }
+    }
+}
+
+#[test]
+fn a_known_two_cycle_is_reported() {
+    let size = Size::new(2, 1).unwrap();
+    let network = dense(&Stack::from(&Bitmap::from_bools(size, &[true, true])));
+    let trace = network
+        .trace(&Bitmap::from_bools(size, &[true, false]), &Options::default(), Workers::SERIAL)
+        .unwrap();
+    assert_eq!((trace.outcome.status, trace.outcome.sweeps), (Status::Cycle, 2));
+    assert_eq!(trace.states[1], trace.states[0].negative());
+}
+
+#[test]
+fn dense_recall_works_at_a_tenth_of_n_and_fails_at_a_fifth() {
+    let size = Size::new(40, 40).unwrap();
+    let error = |count| {
+        let images = patterns(size, count, 5);
+        let cues = Stack::collect(size, images.iter().take(20));
+        let recalled = dense(&images).recall(&cues, &Options::default(), Workers::default()).unwrap();
+        recalled.images.iter().zip(cues.iter()).map(|(a, b)| a.distance(&b)).sum::<usize>() as f64
+            / (20.0 * 1600.0)
+    };
+    assert!(error(160) < 0.005);
+    assert!(error(320) > 0.15);
+}
+
+#[test]
+fn heat_follows_the_glauber_rule_and_its_seed() {
+    // With zero weights, each neuron is a coin that its bias tilts.
+    let topology = Blueprint { links: 1, ..Blueprint::default() }.generate().unwrap();
+    let model = Model::new(&topology, &[0; 16384], &[1; 16384], &Catalog::default()).unwrap();
+    let cues = patterns(Size::DEFAULT, 3, 6);
+    let recall = |seed, threads| {
+        let options = Options { temperature: 2.0, sweeps: 2, seed, ..Options::default() };
+        model.recall(&cues, &options, Workers::new(Some(threads)).unwrap()).unwrap()
+    };
+    let recalled = recall(1, 1);
+    let dark = recalled.images.get(0).count_dark() as f64 / 16384.0;
+    assert!((dark - 1.0 / (1.0 + (-1.0f64).exp())).abs() < 0.014, "four standard errors");
+    assert_eq!((recalled.outcomes[0].status, recalled.outcomes[0].sweeps), (Status::Capped, 2));
+    assert_ne!(recalled.images.get(0), recalled.images.get(1));
+    assert_eq!(recalled, recall(1, 3));
+    assert_ne!(recalled, recall(2, 1));
+}
+
+#[test]
+fn failed_neurons_send_nothing() {
+    let size = Size::new(20, 15).unwrap();
+    let (images, failed, state) =
+        (patterns(size, 5, 7), patterns(size, 1, 8).get(0), patterns(size, 1, 9).get(0));
+    let scrambled = state.combine(&failed, |state, failed| state ^ failed);
+    for network in [&dense(&images) as &dyn Network, &symmetric(&images)] {
+        assert_ne!(network.fields(&state), network.fields(&scrambled));
+        let lesioned = network.silenced(&failed).unwrap();
+        assert_eq!(lesioned.fields(&state), lesioned.fields(&scrambled));
+    }
+}
+
+#[test]
+fn unknown_pixels_are_silent_in_a_batch_and_alone() {
+    let size = Size::new(19, 15).unwrap();
+    let (model, cues) = (symmetric(&patterns(size, 4, 10)), patterns(size, 80, 11));
+    let known = Bitmap::from_fn(size, |x, y| y < 4 && x != 3);
+    let fill =
+        |cues: &Stack| model.fill(cues, &Stack::from(&known), Level::default(), Workers::SERIAL).unwrap();
+    for (cue, filled) in cues.iter().zip(fill(&cues).iter()) {
+        assert_eq!(fill(&Stack::from(&cue.over(&cue.negative(), &known))).get(0), filled);
+        assert_eq!(cue.over(&filled, &known), filled);
+    }
+}
