@@ -18,6 +18,7 @@
 mod animation;
 mod damage;
 mod decode;
+mod fax;
 mod find;
 pub mod pattern;
 mod picture;

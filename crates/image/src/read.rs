@@ -100,7 +100,7 @@ pub(crate) fn open(path: &Path) -> Result<BufReader<File>> {
 
 fn picture(path: &Path, mut content: impl BufRead + Seek, expected: Size) -> Result<Picture> {
     let picture = match image::guess_format(content.fill_buf().map_err(Error::io(path))?) {
-        Ok(format) => decode(content, format).map(two_tone),
+        Ok(format) => decode(content, format).map(two_tone).map_err(|error| Defect::Image(error.to_string())),
         Err(_) => match pattern::read_text(path, content)? {
             text if pattern::is_pattern(&text) => pattern::parse(&text, expected),
             _ => {

@@ -20,7 +20,7 @@ pub(crate) fn two_tone(image: DynamicImage) -> Picture {
     Picture { width, height, dark: greys.iter().map(|&grey| u32::from(grey) < cut).collect() }
 }
 
-/// Lays the image on white, or on black if almost all that is visible is light and would vanish.
+/// Lays the image on white, or on black if almost all that is visible is near white and would vanish.
 fn greys<T: Copy>(samples: &[T], channels: usize, widen: impl Fn(T) -> u32) -> Vec<u16> {
     if channels == 1 {
         return samples.iter().map(|&sample| widen(sample) as u16).collect();
@@ -34,12 +34,12 @@ fn greys<T: Copy>(samples: &[T], channels: usize, widen: impl Fn(T) -> u32) -> V
         };
         (grey, if channels == 3 { WHITE } else { widen(pixel[channels - 1]) })
     });
-    let (mut visible, mut visible_dark) = (0u64, 0u64);
+    let (mut visible, mut distinct) = (0u64, 0u64);
     for (grey, alpha) in pixels.clone().filter(|_| channels != 3) {
         visible += u64::from(alpha);
-        visible_dark += u64::from(alpha) * u64::from(grey <= WHITE / 2);
+        distinct += u64::from(alpha) * u64::from(grey < WHITE / 8 * 7);
     }
-    let backdrop = if visible_dark * 20 < visible { 0 } else { WHITE };
+    let backdrop = if distinct * 20 < visible { 0 } else { WHITE };
     pixels.map(|(grey, alpha)| ((grey * alpha + backdrop * (WHITE - alpha)) / WHITE) as u16).collect()
 }
 
@@ -56,25 +56,35 @@ fn first_light_grey(greys: &[u16]) -> u32 {
     let bin_width = u32::from(lightest - darkest) / BINS as u32 + 1;
     let mut histogram = [0.0; BINS];
     greys.iter().for_each(|&grey| histogram[(u32::from(grey - darkest) / bin_width) as usize] += 1.0);
-    let (light_bin, dark_mean, light_mean) = otsu(&histogram);
-    let grey_of = |bin: f64| f64::from(darkest) + bin * f64::from(bin_width);
-    // Tones within 2% of each other are the grain of a blank page, not a picture.
-    if grey_of(dark_mean) > 0.98 * grey_of(light_mean) { mid_grey } else { grey_of(light_bin as f64) as u32 }
+    let split = otsu(&histogram);
+    // Close tones that do not fall into two clear groups are the grain of a blank page.
+    let is_grain = split.gap * f64::from(bin_width) < 0.03 * f64::from(lightest) && split.explained < 0.81;
+    if is_grain { mid_grey } else { u32::from(darkest) + split.first_light_bin * bin_width }
 }
 
-/// The split with the greatest variance between its two sides: the first bin of the light side,
-/// and the mean bin of each side.
-fn otsu(histogram: &[f64; BINS]) -> (usize, f64, f64) {
-    let weighted = |bin: usize| bin as f64 * histogram[bin];
-    let (count, sum) = (histogram.iter().sum::<f64>(), (0..BINS).map(weighted).sum::<f64>());
-    let (mut dark_count, mut dark_sum, mut greatest, mut best) = (0.0, 0.0, 0.0, (1, 0.0, 0.0));
-    for bin in 1..BINS {
-        dark_count += histogram[bin - 1];
-        dark_sum += weighted(bin - 1);
-        let (dark_mean, light_mean) = (dark_sum / dark_count, (sum - dark_sum) / (count - dark_count));
-        let variance = dark_count * (count - dark_count) * (light_mean - dark_mean).powi(2);
-        if variance > greatest {
-            (greatest, best) = (variance, (bin, dark_mean, light_mean));
+#[derive(Default)]
+struct Split {
+    first_light_bin: u32,
+    /// Between the mean bins of the two sides.
+    gap: f64,
+    /// The share of the variance that lies between the sides. For noise it is 0.64 to 0.8.
+    explained: f64,
+}
+
+/// The split that explains the most variance.
+fn otsu(histogram: &[f64; BINS]) -> Split {
+    let moment =
+        |power| (0..).zip(histogram).map(|(bin, count)| f64::from(bin).powi(power) * count).sum::<f64>();
+    let (count, sum) = (moment(0), moment(1));
+    let variance = count * moment(2) - sum * sum;
+    let (mut dark_count, mut dark_sum, mut best) = (0.0, 0.0, Split::default());
+    for (bin, in_bin) in (0..).zip(&histogram[..BINS - 1]) {
+        dark_count += in_bin;
+        dark_sum += f64::from(bin) * in_bin;
+        let gap = (sum - dark_sum) / (count - dark_count) - dark_sum / dark_count;
+        let explained = dark_count * (count - dark_count) * gap * gap / variance;
+        if explained > best.explained {
+            best = Split { first_light_bin: bin + 1, gap, explained };
         }
     }
     best
