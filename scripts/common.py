@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-
 import sparsefield as sf
+from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "sparsefield"
@@ -20,13 +19,17 @@ PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" 
 
 def program(*arguments: object) -> Any:
     """Runs the release build of the program, and returns its JSON."""
-    return json.loads(subprocess.run([PROGRAM, "--json", *map(str, arguments)], check=True, stdout=subprocess.PIPE).stdout)
+    return json.loads(
+        subprocess.run([PROGRAM, "--json", *map(str, arguments)], check=True, capture_output=True).stdout
+    )
 
 
 def whole_process(*command: object) -> tuple[float, float, str]:
     """The seconds, peak megabytes and output of a command. It needs GNU time."""
     start = time.perf_counter()
-    done = subprocess.run(["time", "-f", "%M", *map(str, command)], check=True, capture_output=True, text=True)
+    done = subprocess.run(
+        ["time", "-f", "%M", *map(str, command)], check=True, capture_output=True, text=True
+    )
     return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024, done.stdout
 
 
@@ -50,7 +53,9 @@ def packed(images: NDArray[np.bool_]) -> NDArray[np.uint8]:
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])
+    return "\n".join(
+        "| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows]
+    )
 
 
 def machine() -> str:

@@ -9,14 +9,14 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import sparsefield as sf
 from common import PROGRAM, ROOT, fastest, machine, markdown, noisy, packed, program, whole_process
 from libraries import Library
 from numpy.typing import NDArray
-
-import sparsefield as sf
 
 LINKS = (7, 16, 40)
 LARGE = 8192
@@ -54,7 +54,9 @@ class Contest:
         return self.time("Python", lambda bits: self.memory.recall_packed(bits, threads=1).images, batch, 256)
 
     def rust(self, batch: int, threads: int = 1, *settings: object) -> float:
-        report = program("bench", self.path, "--images", self.images, "--batch", batch, "--threads", threads, *settings)
+        report = program(
+            "bench", self.path, "--images", self.images, "--batch", batch, "--threads", threads, *settings
+        )
         (result,) = report["results"]
         agree(result["checksum"] == zlib.crc32(self.expected[: result["cues"]].tobytes()), "Rust")
         return float(1 / result["recalls_per_second"])
@@ -63,7 +65,7 @@ class Contest:
         """The product alone, at its best batch size."""
         scipy = self.libraries[0]
         states = [np.ones((128 * 128, batch), scipy.type) for batch in (64, 256)]
-        return min(fastest(lambda: scipy.product(state)) / state.shape[1] for state in states)  # noqa: B023
+        return min(fastest(partial(scipy.product, state)) / len(state.T) for state in states)
 
 
 def against(peer: float, ours: float) -> str:
@@ -71,7 +73,9 @@ def against(peer: float, ours: float) -> str:
 
 
 def best_of(times: dict[int, dict[str, float]]) -> tuple[float, str]:
-    seconds, name, batch = min((seconds, name, batch) for batch, row in times.items() for name, seconds in row.items())
+    seconds, name, batch = min(
+        (seconds, name, batch) for batch, row in times.items() for name, seconds in row.items()
+    )
     return seconds, f"{seconds * 1e6:.0f} µs ({name}, {batch})"
 
 
@@ -85,22 +89,30 @@ def kernels(folder: Path, images: Path, links: int) -> tuple[dict[str, str], lis
         "Faster library, at its best batch": who,
         "Batch of 8,192, Rust": against(peer, large),
         "Batch of 8,192, Python": against(peer, default.python(LARGE)),
-        "The same in Rust, AVX2 forced": against(peer, default.rust(LARGE, 1, "--level", "avx2")) if "avx2" in sf.levels() else "no AVX2",
+        "The same in Rust, AVX2 forced": against(peer, default.rust(LARGE, 1, "--level", "avx2"))
+        if "avx2" in sf.levels()
+        else "no AVX2",
         "Two threads, against one": against(large, default.rust(LARGE, 2)),
         "Faster library, one cue": single_who,
         "One cue, Rust": against(single, default.rust(1)),
         "One cue, Python": against(single, default.python(1)),
     }
     # A library may split a batch into smaller ones if that is faster.
-    by_batch = [against(best_of({size: times[size] for size in BATCHES if size <= batch})[0], default.rust(batch)) for batch in BATCHES]
+    by_batch = [
+        against(best_of({size: times[size] for size in BATCHES if size <= batch})[0], default.rust(batch))
+        for batch in BATCHES
+    ]
 
     paper = Contest(folder, images, "--links", links, "--rule", "paper")
     peer, who = best_of({batch: paper.peers(batch) for batch in (16, 64, 256)})
     column["Paper's weights: faster library"] = who
     column["Paper's weights: batch of 8,192"] = against(peer, paper.rust(LARGE))
     # Further sweeps of the same batch leave out the cost of getting cues in and out.
-    one, two = (fastest(lambda: paper.memory.recall_packed(paper.cues, sweeps=sweeps, threads=1)) for sweeps in (1, 2))  # noqa: B023
-    column["Paper's weights: one sweep, against SciPy's product"] = against(paper.one_sweep_of_scipy(), (two - one) / LARGE)
+    recall = partial(paper.memory.recall_packed, paper.cues, threads=1)
+    one, two = fastest(partial(recall, sweeps=1)), fastest(partial(recall, sweeps=2))
+    column["Paper's weights: one sweep, against SciPy's product"] = against(
+        paper.one_sweep_of_scipy(), (two - one) / LARGE
+    )
     return column, by_batch
 
 
@@ -110,15 +122,36 @@ def whole_jobs(folder: Path, images: Path) -> str:
     program("degrade", images, "--size", 128, "--flip", 0.2, "-o", folder / "cues")
     np.save(folder / "images.npy", clean)
     np.save(folder / "cues.npy", sf.read_images(folder / "cues"))
-    steps = [("train", images, "-o", folder / "job.sfm"), ("recall", folder / "job.sfm", folder / "cues", "-o", folder / "out")]
+    steps = [
+        ("train", images, "-o", folder / "job.sfm"),
+        ("recall", folder / "job.sfm", folder / "cues", "-o", folder / "out"),
+    ]
     runs = [min(whole_process(PROGRAM, *step) for _ in range(5)) for step in steps]
     ours = sum(seconds for seconds, _, _ in runs)
     exact = (sf.read_images(folder / "out") == clean).all(axis=(1, 2)).sum()
-    rows = [("sparsefield", f"{ours:.3f} s", "1×", f"{max(peak for _, peak, _ in runs):.0f} MB", f"{exact} of {len(clean)}")]
+    rows = [
+        (
+            "sparsefield",
+            f"{ours:.3f} s",
+            "1×",
+            f"{max(peak for _, peak, _ in runs):.0f} MB",
+            f"{exact} of {len(clean)}",
+        )
+    ]
     for package in ("hopfieldnetwork", "hypercube-hopfield"):
         script = Path(__file__).with_name("whole_job.py")
-        seconds, peak, output = whole_process(sys.executable, script, package, folder / "images.npy", folder / "cues.npy")
-        rows.append((package, f"{seconds:.2f} s", f"{seconds / ours:.0f}×", f"{peak:.0f} MB", f"{output.split()[-1]} of {len(clean)}"))
+        seconds, peak, output = whole_process(
+            sys.executable, script, package, folder / "images.npy", folder / "cues.npy"
+        )
+        rows.append(
+            (
+                package,
+                f"{seconds:.2f} s",
+                f"{seconds / ours:.0f}×",
+                f"{peak:.0f} MB",
+                f"{output.split()[-1]} of {len(clean)}",
+            )
+        )
     return markdown(["Package", "Time", "Against ours", "Peak memory", "Exact"], rows)
 
 
@@ -126,18 +159,28 @@ def nearest_image(images: Path) -> float:
     """The seconds that NumPy takes to find the stored image nearest to a cue."""
     clean = sf.read_images(images, (128, 128))
     stored, cues = packed(clean).view(np.uint64), packed(noisy(clean, 64)).view(np.uint64)
-    return fastest(lambda: stored[np.bitwise_count(cues[:, None] ^ stored).sum(axis=2, dtype=np.uint16).argmin(axis=1)]) / len(cues)
+    return fastest(
+        lambda: stored[np.bitwise_count(cues[:, None] ^ stored).sum(axis=2, dtype=np.uint16).argmin(axis=1)]
+    ) / len(cues)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("images", nargs="?", type=Path, default=ROOT / "images", help="a folder of 128x128 images")
+    parser.add_argument(
+        "images", nargs="?", type=Path, default=ROOT / "images", help="a folder of 128x128 images"
+    )
     images = parser.parse_args().images
     header = [f"{links} links" for links in LINKS]
     with tempfile.TemporaryDirectory() as folder:
         columns, by_batch = zip(*(kernels(Path(folder), images, links) for links in LINKS), strict=True)
         print(machine(), end="\n\n")
-        print(markdown(["Time for each cue", *header], ([name, *(column[name] for column in columns)] for name in columns[0])), end="\n\n")
+        print(
+            markdown(
+                ["Time for each cue", *header],
+                ([name, *(column[name] for column in columns)] for name in columns[0]),
+            ),
+            end="\n\n",
+        )
         print(markdown(["Batch", *header], zip(BATCHES, *by_batch, strict=True)), end="\n\n")
         print(whole_jobs(Path(folder), images), end="\n\n")
     print(f"Nearest-image lookup in NumPy: {nearest_image(images) * 1e6:.1f} µs for each cue.")

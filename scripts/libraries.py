@@ -32,10 +32,14 @@ class Library:
         least, most = weights.minimum(0).sum(axis=1), weights.maximum(0).sum(axis=1)
         # bias + Σ w (2x - 1) ≥ 0 means Σ w x ≥ (Σ w - bias) / 2.
         thresholds = np.clip(np.ceil((least + most - biases.ravel()) / 2), least, most + 1)
-        narrowest = np.result_type(np.min_scalar_type(min(least.min(), -1)), np.min_scalar_type(-most.max() - 2))
+        narrowest = np.result_type(
+            np.min_scalar_type(min(least.min(), -1)), np.min_scalar_type(-most.max() - 2)
+        )
         self.type = np.dtype(np.float32) if name == "MKL" else narrowest
         self.weights = scipy.sparse.csr_matrix(weights.astype(self.type))
-        self.product: Callable[[Any], Any] = (lambda state: dot_product_mkl(self.weights, state)) if name == "MKL" else self.weights.__matmul__
+        self.product: Callable[[Any], Any] = (
+            (lambda state: dot_product_mkl(self.weights, state)) if name == "MKL" else self.weights.__matmul__
+        )
         self.thresholds = {1: thresholds.astype(self.type)[:, None]}
 
     def sweep(self, state: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -44,12 +48,16 @@ class Library:
         if cues not in self.thresholds:
             self.thresholds[cues] = np.tile(self.thresholds[1], cues)
         inputs = state.view(np.int8).astype(self.type, copy=False)
-        return np.asarray(self.product(inputs.ravel() if cues == 1 else inputs).reshape(state.shape) >= self.thresholds[cues])
+        return np.asarray(
+            self.product(inputs.ravel() if cues == 1 else inputs).reshape(state.shape)
+            >= self.thresholds[cues]
+        )
 
     def recall(self, bits: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Packed cues in, packed images out, with sparsefield's rules for ending."""
         results, cues, state = np.empty_like(bits), np.arange(len(bits)), _unpack(bits)
-        moving, earlier = np.ones(len(cues), bool), {}
+        moving = np.ones(len(cues), bool)
+        earlier: dict[str, NDArray[np.bool_]] = {}
         for sweep in range(1, MAX_SWEEPS + 1):
             last, state = state, self.sweep(state)
             ended = moving.copy() if sweep == MAX_SWEEPS else moving & ~_differs(state, last)
@@ -78,7 +86,7 @@ def _differs(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def _unpack(bits: NDArray[np.uint8]) -> NDArray[np.bool_]:
     if len(bits) < 32:
         return np.ascontiguousarray(np.unpackbits(bits, axis=1).T).view(np.bool_)
-    return (np.ascontiguousarray(bits.T)[:, None] & (1 << _SHIFTS)).reshape(-1, len(bits)) != 0
+    return np.not_equal(np.ascontiguousarray(bits.T)[:, None] & (1 << _SHIFTS), 0).reshape(-1, len(bits))
 
 
 def _pack(state: NDArray[np.bool_]) -> NDArray[np.uint8]:

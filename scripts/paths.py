@@ -1,14 +1,15 @@
 """Times the paths that a benchmark of plain recall misses. See docs/performance.md."""
 
 import tempfile
+import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import PROGRAM, ROOT, fastest, machine, markdown, noisy, packed, whole_process
-
 import sparsefield as sf
+from common import PROGRAM, ROOT, fastest, machine, markdown, noisy, packed, whole_process
 
 PHOTOS = sf.read_images(ROOT / "images")
 LINKS = (7, 16, 40)
@@ -24,9 +25,12 @@ def scaling(folder: Path, links: int) -> Iterator[tuple[str, str]]:
     figures = {}
     for side, batch in (128, 1024), (405, 1024), (128, 10240):
         model = folder / f"{side}.sfm"
-        training = min(whole_process(PROGRAM, "train", ROOT / "images", "--size", side, "--links", links, "-o", model) for _ in range(3))
+        training = min(
+            whole_process(PROGRAM, "train", ROOT / "images", "--size", side, "--links", links, "-o", model)
+            for _ in range(3)
+        )
         memory, cues = sf.load(model), packed(noisy(sf.read_images(ROOT / "images", (side, side)), batch))
-        seconds = fastest(lambda: memory.recall_packed(cues, threads=1))  # noqa: B023
+        seconds = fastest(partial(memory.recall_packed, cues, threads=1))
         peak = whole_process(PROGRAM, "bench", model, "--batch", batch, "--seconds", 0, "--threads", 1)[1]
         figures[side, batch] = np.array([*training[:2], seconds, peak])
     pixels, cues = figures[405, 1024] / figures[128, 1024], figures[128, 10240] / figures[128, 1024]
@@ -63,12 +67,16 @@ def paths(folder: Path, links: int) -> Iterator[tuple[str, str]]:
     yield "Near capacity, each of 2,048 cues", each(mixed, crowded)
     mixed[::100] = packed(sf.random_patterns(len(mixed[::100]), seed=1))
     yield "The same, with 1% of them pure noise, which never settles", each(mixed, crowded)
-    seconds, peak, _ = min(whole_process(PROGRAM, "recall", model, folder / "cues", "-o", folder / f"out-{links}-{run}") for run in range(2))
+    seconds, peak, _ = min(
+        whole_process(PROGRAM, "recall", model, folder / "cues", "-o", folder / f"out-{links}-{run}")
+        for run in range(2)
+    )
     yield "The program on 10,000 PNGs, two threads", f"{duration(seconds)}, {peak:.0f} MB"
     yield from scaling(folder, links)
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", ".*scaled from")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "cues").mkdir()
@@ -76,7 +84,12 @@ def main() -> None:
             sf.write_image(folder / "cues" / f"{index}.png", cue)
         columns = [dict(paths(folder, links)) for links in LINKS]
     print(machine(), end="\n\n")
-    print(markdown(["Path", *(f"{links} links" for links in LINKS)], ([name, *(column[name] for column in columns)] for name in columns[0])))
+    print(
+        markdown(
+            ["Path", *(f"{links} links" for links in LINKS)],
+            ([name, *(column[name] for column in columns)] for name in columns[0]),
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -8,7 +8,9 @@ import sys
 import numpy as np
 
 package = sys.argv[1]
-images, cues = (np.where(np.load(path), 1, -1).astype(np.int8).reshape(-1, 128 * 128) for path in sys.argv[2:])
+images, cues = (
+    np.where(np.load(path), 1, -1).astype(np.int8).reshape(-1, 128 * 128) for path in sys.argv[2:]
+)
 results = []
 if package == "hopfieldnetwork":
     import hopfieldnetwork

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._network import Network, Options, native_options
-from ._packing import DEFAULT_SHAPE, Images, Path, Shape, pack, unpack
+from ._packing import DEFAULT_SHAPE, Images, Path, Shape, pack, unpack, unsigned
 from ._topology import Family
 
 if TYPE_CHECKING:
@@ -34,7 +34,9 @@ class Table:
         """Writes the rows as .json or .csv, or a plot of them as .svg."""
         extension = os.path.splitext(path)[1].lower()
         if extension not in self._files:
-            raise ValueError(f"path: expected a name that ends in .json, .csv or .svg, not {os.fspath(path)!r}")
+            raise ValueError(
+                f"path: expected a name that ends in .json, .csv or .svg, not {os.fspath(path)!r}"
+            )
         _native.save_text(path, self._files[extension])
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
@@ -67,7 +69,9 @@ def evaluate(
     kinds = {"flip": flip, "cluster": cluster, "shift": shift, "rotate": rotate, "failed": failed}
     levels = [(kind, float(level)) for kind, given in kinds.items() for level in np.ravel(given)]
     bits = pack(images, "images", memory.shape).bits
-    return Table(*_native.evaluate(memory._native, bits, levels, trials, native_options(memory.shape, **options)))
+    return Table(
+        *_native.evaluate(memory._native, bits, levels, trials, native_options(memory.shape, **options))
+    )
 
 
 def capacity(
@@ -91,15 +95,15 @@ def capacity(
     "learned" and "dense". The wiring keywords are those of `topology`, for the first two.
     """
     packed = None if images is None else pack(images, "images", shape, threads)
-    survey = {
-        "rules": [rule] if isinstance(rule, str) else list(rule),
-        "links": np.ravel(links).tolist(),
-        "wiring": (family, near, radius, reciprocity),
-        "flip": flip,
-        "tolerance": tolerance,
-        "seed": seed,
-        "threads": threads,
-    }
+    survey = unsigned(
+        rules=[rule] if isinstance(rule, str) else list(rule),
+        links=np.ravel(links).tolist(),
+        wiring=(family, near, radius, reciprocity),
+        flip=flip,
+        tolerance=tolerance,
+        seed=seed,
+        threads=threads,
+    )
     bits, shape = (packed.bits, packed.shape) if packed else (None, shape or DEFAULT_SHAPE)
     return Table(*_native.capacity(bits, shape, survey))
 

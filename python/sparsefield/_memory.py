@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._network import Network
-from ._packing import Images, Path, Shape, pack
+from ._packing import Images, Path, Shape, pack, unsigned
 from ._topology import Topology, entries, load_topology, shape_of, whole_numbers
 
 if TYPE_CHECKING:
@@ -30,7 +30,9 @@ class Memory(Network):
         """What `train` found by recalling each image. A model file does not keep it."""
 
     @classmethod
-    def from_weights(cls, weights: Any, biases: ArrayLike | None = None, shape: Shape | None = None) -> "Memory":
+    def from_weights(
+        cls, weights: Any, biases: ArrayLike | None = None, shape: Shape | None = None
+    ) -> "Memory":
         """Makes a network from an N×N matrix (NumPy or SciPy sparse) with a zero diagonal.
 
         Weights are whole numbers from -128 to 127, and a row is the neuron that listens. Shorter
@@ -50,7 +52,9 @@ class Memory(Network):
             raise ValueError("weights: expected a zero diagonal, since no neuron listens to itself")
         wiring = Topology(sources, shape_of(neurons, shape))
         ordered = np.take_along_axis(padded, sources.argsort(axis=1), axis=1)
-        offsets = np.zeros(neurons) if biases is None else whole_numbers(np.ravel(biases), "biases", -32768, 32767)
+        offsets = (
+            np.zeros(neurons) if biases is None else whole_numbers(np.ravel(biases), "biases", -32768, 32767)
+        )
         return cls(_native.Network.from_weights(wiring._native, ordered.ravel(), offsets.astype(np.int16)))
 
     @property
@@ -115,17 +119,17 @@ def train(
     if topology is not None and not isinstance(topology, Topology):
         topology = load_topology(topology)
     packed = pack(images, "images", shape or (topology.shape if topology else None), threads)
-    settings = {
-        "rule": rule,
-        "topology": topology._native if topology else None,
-        "links": links,
-        "rewire": rewire,
-        "hebbian_start": hebbian_start,
-        "epochs": epochs,
-        "seed": seed,
-        "level": level,
-        "threads": threads,
-    }
+    settings = unsigned(
+        rule=rule,
+        topology=topology._native if topology else None,
+        links=links,
+        rewire=rewire,
+        hebbian_start=hebbian_start,
+        epochs=epochs,
+        seed=seed,
+        level=level,
+        threads=threads,
+    )
     native, report, problems = _native.train(packed.bits, packed.shape, packed.names(names), settings)
     if problems:
         warnings.warn("; ".join(problems), StorageWarning, stacklevel=2)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._images import one
-from ._packing import Images, Shape, pack, packed_length, unpack
+from ._packing import Images, Shape, pack, packed_length, unpack, unsigned
 from ._results import Result, Results, Trace
 
 if TYPE_CHECKING:
@@ -44,16 +44,16 @@ def native_options(
     level: str | None = None,
     threads: int | None = None,
 ) -> dict[str, object]:
-    return {
-        "update": update,
-        "sweeps": sweeps,
-        "mask": None if mask is None else pack(mask, "mask", shape).bits,
-        "align": (max_shift, max_rotate) if align else None,
-        "temperature": temperature,
-        "seed": seed,
-        "level": level,
-        "threads": threads,
-    }
+    return unsigned(
+        update=update,
+        sweeps=sweeps,
+        mask=None if mask is None else pack(mask, "mask", shape).bits,
+        align=(max_shift, max_rotate) if align else None,
+        temperature=temperature,
+        seed=seed,
+        level=level,
+        threads=threads,
+    )
 
 
 class Network:
@@ -90,7 +90,9 @@ class Network:
         """
         length = packed_length(self.shape)
         if not isinstance(bits, np.ndarray) or bits.dtype != np.uint8:
-            raise TypeError(f"bits: expected a uint8 array, not {getattr(bits, 'dtype', type(bits).__name__)}")
+            raise TypeError(
+                f"bits: expected a uint8 array, not {getattr(bits, 'dtype', type(bits).__name__)}"
+            )
         if bits.ndim not in (1, 2) or bits.shape[-1] != length:
             raise ValueError(f"bits: expected shape ({length},) or (n, {length}), not {bits.shape}")
         results = self._recall(bits.ravel(), options)
@@ -103,9 +105,13 @@ class Network:
 
     def trace(self, cue: Images, **options: "Unpack[Options]") -> Trace:
         """Recalls one cue, and keeps the state, fields and energy after every sweep."""
-        bits, endings = self._native.trace(one(cue, "cue", self.shape).bits, native_options(self.shape, **options))
+        bits, endings = self._native.trace(
+            one(cue, "cue", self.shape).bits, native_options(self.shape, **options)
+        )
         states = unpack(bits, self.shape)
-        return Trace(Results(states[-1:], endings, self.names)[0], states, self.fields(states), self.energy(states))
+        return Trace(
+            Results(states[-1:], endings, self.names)[0], states, self.fields(states), self.energy(states)
+        )
 
     def fields(self, states: Images) -> NDArray[np.int32]:
         """Each neuron's field, `bias + Σ weight × source`, in one state or a stack."""
@@ -125,7 +131,9 @@ class DenseMemory(Network):
     It is exact, but works from the images and never builds the matrix. A zero field gives light.
     """
 
-    def __init__(self, images: Images, *, names: Sequence[str] | None = None, shape: Shape | None = None) -> None:
+    def __init__(
+        self, images: Images, *, names: Sequence[str] | None = None, shape: Shape | None = None
+    ) -> None:
         packed = pack(images, "images", shape)
         super().__init__(_native.Network(packed.bits.tobytes(), (packed.shape, packed.names(names))))
 

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -41,6 +41,14 @@ class Packed(NamedTuple):
         return images.reshape(self.shape) if self.single else images
 
 
+def unsigned(**given: object) -> dict[str, object]:
+    """The keywords as a dict, once it is clear that none is a negative whole number."""
+    for name, value in given.items():
+        if isinstance(value, int | np.integer) and value < 0:
+            raise ValueError(f"{name}: must not be negative, and is {value}")
+    return given
+
+
 def packed_length(shape: Shape) -> int:
     return (shape[0] * shape[1] + 7) // 8
 
@@ -55,19 +63,23 @@ def pack(images: Images, what: str, shape: Shape | None = None, threads: int | N
     if isinstance(images, str | os.PathLike):
         return _read([images], shape, threads, single=not os.path.isdir(images))
     items: Any = images
-    if not isinstance(items, np.ndarray) and not hasattr(items, "__array_interface__") and hasattr(items, "__next__"):
+    if isinstance(items, Iterator):
         items = list(items)
     first = items[0] if isinstance(items, list | tuple) and items else items
     if isinstance(first, str | os.PathLike):
         return _read(items, shape, threads, single=False)
     if hasattr(first, "getpixel"):
-        raise TypeError(f"{what}: in a Pillow image 1 is white, and here it is dark; pass the path, or an array")
+        raise TypeError(
+            f"{what}: in a Pillow image 1 is white, and here it is dark; pass the path, or an array"
+        )
     if isinstance(first, np.ma.MaskedArray):
         raise TypeError(f"{what}: a masked array would lose its mask; pass the known pixels as mask=")
     array = np.asarray(items)
     if array.ndim not in (2, 3) or 0 in array.shape[-2:] or (shape and array.shape[-2:] != tuple(shape)):
         height, width = shape or "HW"
-        raise ValueError(f"{what}: expected shape ({height}, {width}) or (n, {height}, {width}), not {array.shape}")
+        raise ValueError(
+            f"{what}: expected shape ({height}, {width}) or (n, {height}, {width}), not {array.shape}"
+        )
     own = (array.shape[-2], array.shape[-1])
     return Packed(_pack_values(array.reshape(-1, *own), what), own, array.ndim == 2)
 

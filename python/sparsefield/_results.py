@@ -33,13 +33,19 @@ class Result:
 
     def __repr__(self) -> str:
         found = f"negative of {self.negatives!r}" if self.negatives is not None else "no match"
-        return f"<Result: {found if self.matches is None else repr(self.matches)}, {self.status} after {self.sweeps} sweeps>"
+        found = found if self.matches is None else repr(self.matches)
+        return f"<Result: {found}, {self.status} after {self.sweeps} sweeps>"
 
 
 class Results:
     """The recall of a stack of cues. Indexing gives the `Result` of one."""
 
-    def __init__(self, images: NDArray[Any], endings: tuple[NDArray[np.int32], NDArray[np.float64] | None], names: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        images: NDArray[Any],
+        endings: tuple[NDArray[np.int32], NDArray[np.float64] | None],
+        names: tuple[str, ...],
+    ) -> None:
         self.images = images
         """The final states: bool from `recall`, and packed from `recall_packed`."""
         self.poses = None if endings[1] is None else endings[1].reshape(-1, 3)
@@ -84,14 +90,24 @@ class Results:
         if self.poses is not None:
             dx, dy, degrees = self.poses[cue].tolist()
             pose = Pose(int(dx), int(dy), degrees)
-        return Result(self.images[cue], _STATUSES.item(status), sweeps, image, self._name(image), self._name(negative), pose)
+        return Result(
+            self.images[cue],
+            _STATUSES.item(status),
+            sweeps,
+            image,
+            self._name(image),
+            self._name(negative),
+            pose,
+        )
 
     def __iter__(self) -> Iterator[Result]:
         return (self[cue] for cue in range(len(self)))
 
     def __repr__(self) -> str:
         settled = np.count_nonzero(self._table[:, _STATUS] == 0)
-        return f"<Results: {len(self)} cues, {np.count_nonzero(self.indices >= 0)} matched, {settled} settled>"
+        return (
+            f"<Results: {len(self)} cues, {np.count_nonzero(self.indices >= 0)} matched, {settled} settled>"
+        )
 
 
 @dataclass(eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._packing import DEFAULT_SHAPE, Path, Shape
+from ._packing import DEFAULT_SHAPE, Path, Shape, unsigned
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -38,10 +38,14 @@ class Topology:
             rows, columns, _ = entries(wiring, "wiring")
             counts = np.bincount(rows, minlength=neurons)
             if counts.min() != counts.max():
-                raise ValueError(f"wiring: expected the same number of links in every row, not {counts.min()} to {counts.max()}")
+                raise ValueError(
+                    f"wiring: rows need the same number of links, not {counts.min()} to {counts.max()}"
+                )
             wiring = columns.reshape(neurons, counts[0])
         sources = whole_numbers(wiring, "wiring", 0, neurons - 1).astype(np.uint32)
-        self._native = _native.Topology.from_sources(shape_of(neurons, shape), sources.shape[1], sources.ravel())
+        self._native = _native.Topology.from_sources(
+            shape_of(neurons, shape), sources.shape[1], sources.ravel()
+        )
 
     @property
     def shape(self) -> Shape:
@@ -71,7 +75,9 @@ class Topology:
 
         sources = self.sources
         starts = np.arange(0, sources.size + 1, self.links, dtype=np.int32)
-        return csr_array((values.astype(np.int32).ravel(), sources.ravel(), starts), shape=(len(sources), len(sources)))
+        return csr_array(
+            (values.astype(np.int32).ravel(), sources.ravel(), starts), shape=(len(sources), len(sources))
+        )
 
     def save(self, path: Path) -> None:
         """Writes the mapping file that the program reads."""
@@ -107,6 +113,7 @@ def topology(
     gaussian family, `radius` is the deviation. `reciprocity` is the least share of links that have
     their reverse.
     """
+    unsigned(links=links, near=near, seed=seed)
     return Topology(_native.Topology.generate(shape, links, (family, near, radius, reciprocity), seed))
 
 

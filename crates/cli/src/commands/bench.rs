@@ -51,9 +51,9 @@ impl Bench {
         require_within("seconds", self.seconds, 0.0..=3600.0)?;
         let (model, images) = self.subject(screen, workers)?;
         let (size, links, options) = (model.size(), model.topology().links(), self.sweep.options());
-        self.batch.iter().try_for_each(|&batch| {
-            require_within("batch", batch, 1..=(MOST_BYTES / size.bytes()).max(8192))
-        })?;
+        self.batch
+            .iter()
+            .try_for_each(|&batch| require_within("batch", batch, 1..=MOST_BYTES / size.bytes()))?;
         let (damage, unwatched) =
             (Damage { flip: self.flip, ..Damage::default() }, Workers::new(Some(workers.threads()))?);
         let measure = |(index, &batch): (usize, &usize)| {

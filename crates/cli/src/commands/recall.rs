@@ -12,6 +12,8 @@ use crate::args::{RecallArgs, read_images};
 use crate::screen::{Screen, counted};
 use crate::{outputs, stream};
 
+const MOST_FILMED: u32 = 1000;
+
 /// Get stored images back from cues
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -85,6 +87,10 @@ impl Recall {
         let mask = self.mask.as_deref().map(|path| read_mask(path, size, screen)).transpose()?;
         let options = Options { mask: mask.as_ref().map(Stack::from), ..self.recall.options() };
         options.check(size, 1)?;
+        ensure!(
+            films.clone().count() == 0 || options.sweeps <= MOST_FILMED,
+            "--gif and --strip take at most {MOST_FILMED} sweeps"
+        );
         let files = self
             .output
             .as_deref()

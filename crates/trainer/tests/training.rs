@@ -1,0 +1,212 @@
+//! What training achieves, judged by recall.
+
+use std::path::Path;
+
+use sparsefield_base::{Bitmap, Pose, Purpose, Random, Size, Stack, Workers};
+use sparsefield_core::{Alignment, Catalog, Level, Match, Model, Network, Options};
+use sparsefield_image::{Damage, ImageSet, find};
+use sparsefield_topology::Blueprint;
+use sparsefield_trainer::{Rule, Settings, Trained, Twins, train};
+
+fn folder(name: &str, count: usize, size: Size) -> Stack<'static> {
+    let mut found = find(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)]).unwrap();
+    found.files.truncate(count);
+    ImageSet::read(&found, Some(size), Workers::default()).unwrap().images
+}
+
+fn photos() -> Stack<'static> {
+    folder("images", 7, Size::DEFAULT)
+}
+
+fn patterns(size: Size, count: usize) -> Stack<'static> {
+    Stack::collect(
+        size,
+        (0..count).map(|index| Bitmap::random(size, 0.5, &mut Random::new(0, Purpose::Pattern, index))),
+    )
+}
+
+fn real_sets() -> [Stack<'static>; 3] {
+    [photos(), folder("samples/letters", 7, Size::DEFAULT), folder("samples/drawings", 7, Size::DEFAULT)]
+}
+
+fn trained(images: &Stack, settings: Settings) -> Trained {
+    train(&Catalog::numbered_names(images.len()), images, &settings, Workers::default()).unwrap()
+}
+
+fn flips(flip: f64) -> Damage {
+    Damage { flip, ..Damage::default() }
+}
+
+/// The share of exact recalls and the mean share of wrong pixels, over `rounds` cues of each image.
+fn score(model: &Model, images: &Stack, damage: Damage, options: Options, rounds: usize) -> (f64, f64) {
+    let clean = Stack::collect(images.size(), (0..rounds).flat_map(|_| images.iter()));
+    let cues = damage.apply_all(&clean, 9, Workers::default()).unwrap();
+    let recalled = model.recall(&cues, &options, Workers::default()).unwrap();
+    let wrong: Vec<_> = recalled.images.iter().zip(clean.iter()).map(|(a, b)| a.distance(&b)).collect();
+    let exact = wrong.iter().filter(|&&pixels| pixels == 0).count();
+    (
+        exact as f64 / wrong.len() as f64,
+        wrong.iter().sum::<usize>() as f64 / (wrong.len() * images.size().pixels()) as f64,
+    )
+}
+
+fn assert_stored_and_recalled(images: &Stack, flip: f64, least_exact: f64) {
+    let Trained { model, report } = trained(images, Settings::default());
+    assert!(report.images.iter().all(|image| image.stored()), "{:?}", report.warnings());
+    let (exact, _) = score(&model, images, flips(flip), Options::default(), 20);
+    assert!(exact >= least_exact, "{exact} with {} links", report.links);
+}
+
+#[test]
+fn seven_images_at_seven_links_survive_heavy_noise_and_masks() {
+    for images in real_sets().into_iter().chain([patterns(Size::DEFAULT, 7)]) {
+        let Trained { model, report } = trained(&images, Settings::default());
+        assert_eq!((report.links, report.warnings()), (7, vec![]));
+        assert!(model.bytes().len() < 1_000_000 && model.weights().iter().all(|weight| weight.abs() == 1));
+        assert!(score(&model, &images, flips(0.3), Options::default(), 50).0 >= 0.99);
+        assert!(score(&model, &images, flips(0.4), Options::default(), 50).1 <= 0.001);
+        for known in
+            [Bitmap::from_fn(Size::DEFAULT, |x, _| x < 64), Bitmap::from_fn(Size::DEFAULT, |_, y| y >= 64)]
+        {
+            let masked = Options { mask: Some(Stack::from(&known)), ..Options::default() };
+            assert!(score(&model, &images, flips(0.1), masked, 10).0 >= 0.95);
+        }
+    }
+}
+
+#[test]
+fn alignment_finds_the_pose_of_coarse_and_fine_images() {
+    let drawings = folder("samples/drawings", 7, Size::DEFAULT);
+    for images in [photos(), drawings, patterns(Size::DEFAULT, 7)] {
+        let model = trained(&images, Settings::default()).model;
+        for (image, pose) in
+            [(0, Pose { dx: -12, dy: 9, degrees: 19.3 }), (5, Pose { dx: 3, dy: -7, degrees: -6.6 })]
+        {
+            let cue = Damage { pose, ..flips(0.1) }.apply(&images.get(image), 0, 0).unwrap();
+            let options = Options { align: Some(Alignment::default()), ..Options::default() };
+            let recalled = model.recall(&Stack::from(&cue), &options, Workers::default()).unwrap();
+            assert_eq!(recalled.outcomes[0].matched, Match::Image(image as u32));
+            let found = recalled.poses.unwrap()[0];
+            assert!(
+                (found.dx, found.dy) == (pose.dx, pose.dy) && (found.degrees - pose.degrees).abs() < 1.0,
+                "{found:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn all_26_letters() {
+    assert_stored_and_recalled(&folder("samples/letters", 26, Size::DEFAULT), 0.1, 0.99);
+}
+
+#[test]
+fn glyphs_at_16_and_32_pixels() {
+    assert_stored_and_recalled(&folder("samples/letters", 26, Size::new(16, 16).unwrap()), 0.02, 0.9);
+    assert_stored_and_recalled(&folder("samples/letters", 26, Size::new(32, 32).unwrap()), 0.05, 0.97);
+}
+
+#[test]
+fn a_non_square_size() {
+    assert_stored_and_recalled(&folder("images", 7, Size::new(101, 37).unwrap()), 0.1, 0.99);
+}
+
+#[test]
+fn a_single_image() {
+    for image in [photos().get(5), Bitmap::blank(Size::DEFAULT)] {
+        assert_stored_and_recalled(&Stack::from(&image), 0.3, 1.0);
+    }
+}
+
+#[test]
+fn an_image_with_its_negative() {
+    let horse = photos().get(5);
+    assert_stored_and_recalled(&Stack::collect(Size::DEFAULT, [horse.negative(), horse]), 0.3, 1.0);
+}
+
+#[test]
+fn two_images_that_differ_in_one_patch() {
+    let (cat, patch) = (photos().get(2), Bitmap::from_fn(Size::DEFAULT, |x, y| x / 8 == 5 && y / 8 == 9));
+    assert_stored_and_recalled(
+        &Stack::collect(Size::DEFAULT, [cat.combine(&patch, |a, b| a ^ b), cat]),
+        0.1,
+        1.0,
+    );
+}
+
+#[test]
+fn tiny_networks_train() {
+    for (width, height) in [(2, 1), (3, 1), (2, 2), (3, 3), (5, 4)] {
+        let image = patterns(Size::new(width, height).unwrap(), 1);
+        assert!(trained(&image, Settings::default()).report.images[0].stored());
+    }
+}
+
+#[test]
+fn images_one_pixel_apart_are_named_and_cost_no_links() {
+    let mut images: Vec<_> = photos().iter().chain([photos().get(1), photos().get(3)]).collect();
+    images[8].flip(1000);
+    let report = trained(&Stack::collect(Size::DEFAULT, images), Settings::default()).report;
+    assert_eq!(report.twins, [Twins { images: [1, 7], distance: 0 }, Twins { images: [3, 8], distance: 1 }]);
+    assert_eq!((report.links, report.images.iter().filter(|image| !image.stored()).count()), (7, 1));
+    assert!(report.warnings().contains(&"3 and 8 differ in one pixel, so they cannot both be stable".into()));
+}
+
+#[test]
+fn more_images_get_more_links() {
+    let images = patterns(Size::new(48, 48).unwrap(), 60);
+    let report = trained(&images, Settings::default()).report;
+    assert!((13..=31).contains(&report.links) && report.advice.is_none(), "{}", report.links);
+    assert!(trained(&images, Settings { links: Some(7), ..Settings::default() }).report.advice.is_some());
+}
+
+#[test]
+fn seven_links_hold_44_patterns_or_28_drawings() {
+    for images in [patterns(Size::DEFAULT, 44), folder("samples/drawings", 28, Size::DEFAULT)] {
+        let model = trained(&images, Settings { links: Some(7), ..Settings::default() }).model;
+        assert!(score(&model, &images, flips(0.2), Options::default(), 10).1 <= 0.001);
+    }
+}
+
+#[test]
+fn the_papers_rule_keeps_its_wiring_and_beats_hebb() {
+    let blueprint = Blueprint { near: Some(8), radius: Some(2.0), reciprocity: 0.5, ..Blueprint::default() };
+    let settings = Settings { topology: Some(blueprint.generate().unwrap()), ..Settings::default() };
+    for images in real_sets() {
+        let Trained { model, report } = trained(&images, settings.clone());
+        assert_eq!(Some(model.topology()), settings.topology.as_ref());
+        let unstable =
+            report.images.iter().map(|image| image.unstable_pixels).sum::<usize>() as f64 / (7.0 * 16384.0);
+        assert!(unstable <= 0.0005 && report.error_by_epoch.last() == Some(&unstable));
+        assert!(score(&model, &images, flips(0.2), Options::default(), 10).1 <= 0.002);
+        let hebb = trained(&images, Settings { rule: Some(Rule::Hebb), ..settings.clone() }).model;
+        assert!(score(&hebb, &images, flips(0.2), Options::default(), 2).1 > 0.01);
+    }
+}
+
+#[test]
+fn rewiring_stores_every_image_with_few_and_short_new_links() {
+    let topology = Blueprint { links: 7, ..Blueprint::default() }.generate().unwrap();
+    let Trained { model, report } = trained(
+        &photos(),
+        Settings { topology: Some(topology.clone()), rewire: true, ..Settings::default() },
+    );
+    assert!(report.images.iter().all(|image| image.stored()));
+    assert!((1..topology.sources().len() / 10).contains(&report.rewired_links));
+    assert!(model.topology().statistics().mean_length <= topology.statistics().mean_length);
+}
+
+#[test]
+fn model_bytes_do_not_depend_on_threads_or_level() {
+    let images = patterns(Size::new(33, 31).unwrap(), 26);
+    for rule in [Rule::Learned, Rule::Paper] {
+        let mut models = Level::available().zip([1, 2, 3].into_iter().cycle()).map(|(level, threads)| {
+            let settings = Settings { rule: Some(rule), links: Some(7), level, ..Settings::default() };
+            let workers = Workers::new(Some(threads)).unwrap();
+            train(&Catalog::numbered_names(26), &images, &settings, workers).unwrap().model.bytes().to_vec()
+        });
+        let expected =
+            trained(&images, Settings { rule: Some(rule), links: Some(7), ..Settings::default() }).model;
+        assert!(models.all(|bytes| bytes == expected.bytes()));
+    }
+}

@@ -1,0 +1,114 @@
+"""Arrays in and out."""
+
+import numpy as np
+import pytest
+import scipy.sparse
+import sparsefield as sf
+from PIL import Image
+
+
+@pytest.mark.parametrize("kind", ["?", "u1", "i1", ">i4", "u8", "f2", "f8", "c8"])
+def test_any_type_and_memory_order(memory, photos, kind):
+    forms = [photos.astype(kind)] + (
+        [np.where(photos, 1, -1).astype(kind)] if np.dtype(kind).kind in "ifc" else []
+    )
+    for form in forms:
+        for cues in (
+            form,
+            np.asfortranarray(form),
+            form[:, ::-1].copy()[:, ::-1],
+            form.repeat(2, axis=2)[:, :, ::2],
+            list(form),
+        ):
+            images = memory.recall(cues, sweeps=0).images
+            assert images.dtype == bool and np.array_equal(images, photos)
+        assert np.array_equal(memory.recall(form[0].T, sweeps=0).images, photos[0].T)
+
+
+def test_nothing_is_silently_misread(memory, photos):
+    zeros_then_signs = np.concatenate([photos.repeat(4, axis=0), np.where(photos, 1, -1)])
+    for cues in photos * 255, photos * 0.5, np.where(photos, 1, np.nan), zeros_then_signs:
+        with pytest.raises(ValueError, match="only 0 and 1, or only -1 and \\+1"):
+            memory.recall(cues)
+    for cues in photos[0].ravel(), photos.reshape(7, -1), photos[..., None], photos[:, :64], []:
+        with pytest.raises(ValueError, match=r"expected shape \(128, 128\) or \(n, 128, 128\)"):
+            memory.recall(cues)
+    for cues in Image.fromarray(photos[0]), np.ma.array(photos[0]), photos.astype(str):
+        with pytest.raises(TypeError, match="cues"):
+            memory.recall(cues)
+    for options in (
+        {"update": "random"},
+        {"sweeps": -1},
+        {"threads": 0},
+        {"mask": photos[:2]},
+        {"level": "mmx"},
+    ):
+        with pytest.raises(ValueError, match=next(iter(options))):
+            memory.recall(photos, **options)
+
+
+def test_results_of_one_cue_and_of_many(memory, photos):
+    results = memory.recall([photos[2], ~photos[5], sf.random_patterns(1)[0]], sweeps=1)
+    assert (results.matches, results.negatives) == (["cat", None, None], [None, "horse", None])
+    assert (list(results.status), list(results.indices)) == (["settled", "settled", "capped"], [2, -1, -1])
+    assert repr(results[1]) == "<Result: negative of 'horse', settled after 1 sweeps>"
+    assert memory.recall(photos[2]).matches == "cat"
+    assert memory.recall(photos[:0]).images.shape == (0, 128, 128)
+
+
+def test_packed_rows_in_any_order_and_at_odd_sizes():
+    images = sf.random_patterns(3, (21, 13))
+    memory, bits = sf.train(images), np.packbits(sf.degrade(images, flip=0.1).reshape(3, -1), axis=1)
+    expected = np.packbits(images.reshape(3, -1), axis=1)
+    assert np.array_equal(memory.recall_packed(bits).images, expected)
+    assert np.array_equal(memory.recall_packed(np.asfortranarray(bits)).images, expected)
+    assert np.array_equal(memory.recall_packed(bits[1]).images, expected[1])
+    with pytest.raises(ValueError, match=r"\(n, 35\)"):
+        memory.recall_packed(bits.T)
+    with pytest.raises(TypeError, match="uint8"):
+        memory.recall_packed(bits.astype(int))
+
+
+def test_each_cue_may_have_its_own_mask(memory, photos):
+    known = sf.random_patterns(7) & sf.random_patterns(7, seed=1)
+    assert memory.recall(np.where(known, photos, ~photos), mask=known).matches == list(memory.names)
+
+
+@pytest.mark.filterwarnings("ignore::sparsefield.StorageWarning")
+def test_wiring_and_weights_go_in_and_out():
+    images, wiring = sf.random_patterns(4, (6, 8)), sf.topology((6, 8), 9)
+    matrix = wiring.to_scipy()
+    for form in (
+        wiring.sources[:, ::-1],
+        matrix,
+        matrix.tocsc(),
+        scipy.sparse.coo_matrix(matrix),
+        matrix.toarray(),
+    ):
+        assert sf.Topology(form, (6, 8)) == wiring
+    assert sf.Topology(wiring.sources.reshape(6, 8, 9)) == wiring
+    for bad, words in (
+        (wiring.sources - 1, "whole numbers"),
+        (np.tri(48), "same number"),
+        (np.eye(48), "distinct other"),
+    ):
+        with pytest.raises(ValueError, match=words):
+            sf.Topology(bad, (6, 8))
+
+    memory, spins = sf.train(images, topology=wiring), np.where(images, 1, -1).reshape(4, -1)
+    fields = spins @ memory.to_scipy().T + memory.biases
+    for network in memory, sf.Memory.from_weights(memory.to_scipy(), memory.biases, (6, 8)):
+        assert np.array_equal(network.fields(images).reshape(4, -1), fields)
+        assert np.array_equal(network.energy(images), -0.5 * (spins * (fields + memory.biases)).sum(axis=1))
+
+
+def test_training_warns_of_what_it_could_not_store():
+    with pytest.warns(sf.StorageWarning, match="not stored exactly: 0"):
+        sf.train(sf.random_patterns(30, (8, 8)), links=3)
+
+
+def test_file_errors_have_their_own_types(root, tmp_path):
+    with pytest.raises(FileNotFoundError, match="missing.sfm"):
+        sf.load(tmp_path / "missing.sfm")
+    with pytest.raises(sf.FormatError, match="this is a topology file"):
+        sf.load(root / "topologies/near-far-7.sft")
