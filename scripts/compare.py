@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import sparsefield as sf
@@ -61,11 +62,11 @@ class Contest:
         agree(result["checksum"] == zlib.crc32(self.expected[: result["cues"]].tobytes()), "Rust")
         return float(1 / result["recalls_per_second"])
 
-    def one_sweep_of_scipy(self) -> float:
+    def one_sweep_of_scipy(self, kind: np.dtype[Any] | None = None) -> float:
         """The product alone, at its best batch size."""
-        scipy = self.libraries[0]
-        states = [np.ones((128 * 128, batch), scipy.type) for batch in (64, 256)]
-        return min(fastest(partial(scipy.product, state)) / len(state.T) for state in states)
+        matrix = self.libraries[0].weights.astype(kind or self.libraries[0].type)
+        states = [np.ones((128 * 128, batch), matrix.dtype) for batch in (16, 64, 256)]
+        return min(fastest(partial(matrix.__matmul__, state)) / len(state.T) for state in states)
 
 
 def against(peer: float, ours: float) -> str:
@@ -112,6 +113,9 @@ def kernels(folder: Path, images: Path, links: int) -> tuple[dict[str, str], lis
     one, two = fastest(partial(recall, sweeps=1)), fastest(partial(recall, sweeps=2))
     column["Paper's weights: one sweep, against SciPy's product"] = against(
         paper.one_sweep_of_scipy(), (two - one) / LARGE
+    )
+    column["The same, against the int64 matrix as SciPy reads it"] = against(
+        paper.one_sweep_of_scipy(np.dtype(np.int64)), (two - one) / LARGE
     )
     return column, by_batch
 

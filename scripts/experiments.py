@@ -267,19 +267,20 @@ def dense() -> Fills:
     axes[1].set(
         title="failed neurons, N = 1024", xlabel="share of neurons failed", ylabel="exact recalls (%)"
     )
-    for axis in axes:
-        axis.legend()
+    axes[0].legend()
+    axes[1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
     save(figure, "dense")
     require(all(0.13 <= limit <= 0.15 for limit in limits.values()), "dense capacity is near 0.14 N")
     require(at_half[20] > 0.98 and at_half[102] < 0.05, "half the neurons may fail at light load only")
-    sparse = sf.evaluate(sf.train(PHOTOS), PHOTOS, failed=0.5).rows[0]
+    sparse = {links: sf.evaluate(sf.train(PHOTOS, links), PHOTOS, failed=0.5).rows[0] for links in (7, 40)}
     return {
         "dense_limit": f"{limits[64]:.2f}",
         "half_light": f"{at_half[20]:.0%}",
         "half_medium": f"{at_half[51]:.0%}",
         "half_heavy": f"{at_half[102]:.0%}",
         "dense_photos": sf.evaluate(sf.DenseMemory(PHOTOS), PHOTOS, flip=0, trials=1).rows[0]["right"],
-        "sparse_half": percent(sparse["pixel_error"]),
+        "sparse_half": percent(sparse[7]["pixel_error"]),
+        "sparse_half_40": percent(sparse[40]["pixel_error"]),
     }
 
 

@@ -86,7 +86,7 @@ def _differs(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def _unpack(bits: NDArray[np.uint8]) -> NDArray[np.bool_]:
     if len(bits) < 32:
         return np.ascontiguousarray(np.unpackbits(bits, axis=1).T).view(np.bool_)
-    return np.not_equal(np.ascontiguousarray(bits.T)[:, None] & (1 << _SHIFTS), 0).reshape(-1, len(bits))
+    return np.asarray((np.ascontiguousarray(bits.T)[:, None] & (1 << _SHIFTS)) != 0).reshape(-1, len(bits))
 
 
 def _pack(state: NDArray[np.bool_]) -> NDArray[np.uint8]:

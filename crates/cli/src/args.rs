@@ -42,7 +42,7 @@ pub struct WiringArgs {
     /// How sources are spread around a neuron
     #[arg(long, default_value_t, value_parser = one_of::<Family>())]
     family: Family,
-    /// Links from within the radius [default: 4 of 7, 6 of 16, 9 of 40]
+    /// Links from within the radius [default: half of the links, but at most 6]
     #[arg(long, value_name = "N")]
     near: Option<usize>,
     /// Reach of near links in pixels, or the gaussian's deviation [default: 2 or more; gaussian: 8]

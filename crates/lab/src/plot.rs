@@ -74,7 +74,9 @@ impl Chart {
             .y_desc(self.y_label)
             .label_style((FONT, 15))
             .draw()?;
-        for (line, colour) in self.lines.iter().zip(COLOURS.into_iter().cycle()) {
+        // The first line goes on top, where lines coincide.
+        for (index, line) in self.lines.iter().enumerate().rev() {
+            let colour = COLOURS[index % COLOURS.len()];
             let style = colour.stroke_width(2);
             let series = LineSeries::new(line.points.iter().map(|point| (point.x, point.y)), style.filled())
                 .point_size(if line.points.len() > 30 { 0 } else { 3 });

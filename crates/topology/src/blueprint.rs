@@ -59,14 +59,13 @@ impl Blueprint {
     /// impossible, as when their number is odd.
     const RECIPROCITY_TOLERANCE: f64 = 0.01;
 
-    /// Near links into each neuron: by default √(2 × links), if the radius holds that many. The
+    /// Near links into each neuron: by default half of them but at most 6, if the radius holds that
+    /// many. The
     /// defaults come from the experiments in `docs/results.md`.
     pub fn near(&self) -> usize {
         let room = || self.radius.map_or(usize::MAX, |radius| disc(radius.min(Self::MAX_RADIUS)).len());
         match self.family {
-            Family::NearFar => {
-                self.near.unwrap_or_else(|| ((2.0 * self.links as f64).sqrt().round() as usize).min(room()))
-            }
+            Family::NearFar => self.near.unwrap_or_else(|| self.links.div_ceil(2).min(6).min(room())),
             Family::Uniform | Family::Gaussian => 0,
         }
     }
