@@ -22,7 +22,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let (expected, ..) = reference::recall(&model, &cue, options.update, options.sweeps);
         // Neuron by neuron, then routed, then bit-sliced.
         for batch in [1, 1, 16] {
-            let recalled = model.recall(&Stack::collect(model.size(), vec![&cue; batch]), &options, Workers::SERIAL).unwrap();
+            let recalled = model
+                .recall(&Stack::collect(model.size(), vec![&cue; batch]), &options, Workers::SERIAL)
+                .unwrap();
             assert_eq!(recalled.images.get(0), expected);
             model.catalog().describe(recalled.outcomes[0].matched);
         }

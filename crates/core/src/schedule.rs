@@ -7,9 +7,9 @@ use crate::{Model, Network, Options, Outcome, Update, dynamics};
 
 /// A bit-sliced sweep costs the same however few of its lanes are in use. Below this many cues,
 /// sweeping each on its own is faster.
-fn fewest_for_a_batch(update: Update) -> usize {
+fn fewest_for_a_batch(update: Update, links: usize) -> usize {
     match update {
-        Update::Sync => 12,
+        Update::Sync => 7 + 32 / links.max(7),
         Update::Async => 2,
     }
 }
@@ -21,7 +21,8 @@ pub(crate) fn settle(
     workers: Workers,
     images: &mut [u8],
 ) -> Result<Vec<Outcome>> {
-    if options.temperature > 0.0 || cues.len() < fewest_for_a_batch(options.update) {
+    if options.temperature > 0.0 || cues.len() < fewest_for_a_batch(options.update, model.topology().links())
+    {
         let outcomes = dynamics::settle_each(model, cues, options, workers, images);
         model.plans.note_single_recall();
         return outcomes;

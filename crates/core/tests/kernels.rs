@@ -58,7 +58,7 @@ fn sign(random: &mut Random) -> i8 {
 }
 
 const BATCHES: [usize; 20] =
-    [0, 1, 2, 11, 12, 13, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1024, 1025];
+    [0, 1, 2, 10, 11, 12, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1024, 1025];
 const UPDATES: [Update; 2] = [Update::Sync, Update::Async];
 
 proptest! {

@@ -10,7 +10,8 @@ use crate::trial::exact_share_from_halves;
 use crate::wiring::{Candidates, Effort, Rewirer, Search};
 
 const FEWEST_LINKS: usize = 7;
-/// Up to this many links, more are also worth taking to recall from half an image.
+/// Below this many links, more are worth taking to make recall exact, even from half an image.
+/// From here on, a longer search is tried first, and recalling well is enough.
 const MODEST_LINKS: usize = 39;
 /// The share of exact recalls at which no more links are taken.
 const ENOUGH_EXACT: f64 = 0.95;
@@ -49,25 +50,32 @@ fn with_links(job: Job, candidates: &Candidates, links: usize) -> Result<Trained
 /// Climbs through odd numbers of links, which cannot tie, until recall is good or stops improving.
 fn with_enough_links(job: Job, candidates: &Candidates) -> Result<Trained> {
     let most = most_links(job.lessons.size).min(job.lessons.count().max(MODEST_LINKS));
-    let ladder = std::iter::successors(Some(FEWEST_LINKS.min(most)), |&links| {
-        (links < most).then(|| ((links * 4 / 3) | 1).min(most))
-    });
+    let next = |&links: &usize| {
+        let ceiling = if links < MODEST_LINKS { MODEST_LINKS.min(most) } else { most };
+        (links < most).then(|| ((links * 4 / 3) | 1).min(ceiling))
+    };
+    let ladder = std::iter::successors(Some(FEWEST_LINKS.min(most)), next);
     let (mut best, mut fruitless) = (None::<(f64, Trained)>, 0);
     for links in ladder {
         let mut search = Search::new(job, candidates, links);
         if links < most && search.sampled_loss()? > DOUBTFUL_LOSS {
             continue;
         }
-        let trained = attempt(job, &mut search, Effort::QUICK, &mut Vec::new())?;
+        let trained = if links < MODEST_LINKS {
+            attempt(job, &mut search, Effort::QUICK, &mut Vec::new())?
+        } else {
+            with_links(job, candidates, links)?
+        };
         let mut shortfall = trained.report.shortfall();
         if trained.report.advice.is_none() {
-            let from_halves =
-                if links < MODEST_LINKS { exact_share_from_halves(&trained.model, job)? } else { 1.0 };
-            let exact = trained.report.exact_share().min(from_halves);
+            if links >= MODEST_LINKS {
+                return Ok(trained);
+            }
+            let exact = trained.report.exact_share().min(exact_share_from_halves(&trained.model, job)?);
             if exact >= ENOUGH_EXACT {
                 return Ok(trained);
             }
-            shortfall = shortfall.max(1.0 - exact);
+            shortfall = 1.0 - exact;
         }
         if best.as_ref().is_none_or(|(least, _)| shortfall < least - WORTHWHILE_GAIN) {
             (best, fruitless) = (Some((shortfall, trained)), 0);

@@ -58,10 +58,12 @@ impl Settings {
         self.rule.unwrap_or(if self.topology.is_some() { Rule::Paper } else { Rule::Learned })
     }
 
-    /// The size that images must be read at, if the topology or the caller has decided it.
+    /// The size that images must be read at, if the topology or the caller has decided it. In that
+    /// case the settings are checked now, before any image is read.
     pub fn size(&self, asked: Option<Size>) -> Result<Option<Size>> {
-        let Some(size) = self.topology.as_ref().map(Topology::size) else { return Ok(asked) };
+        let Some(size) = self.topology.as_ref().map(Topology::size).or(asked) else { return Ok(None) };
         require(asked.is_none_or(|asked| asked == size), "size", || format!("the topology is {size}"))?;
+        self.check(size)?;
         Ok(Some(size))
     }
 
