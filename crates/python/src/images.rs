@@ -8,14 +8,16 @@ use sparsefield_image::{Damage, ImageSet, find, write};
 
 use crate::bridge::{self, Array, Packed, Shape, packed, run, size, stack};
 
-/// Returns the images, their shape, their names, and notices for the user.
+/// The images, their shape, their names, and notices for the user.
+type Read<'py> = (Array<'py, u8>, Shape, Vec<String>, Vec<String>);
+
 #[pyfunction]
 pub fn read_images(
     py: Python,
     paths: Vec<PathBuf>,
     shape: Option<Shape>,
     threads: Option<usize>,
-) -> PyResult<(Array<u8>, Shape, Vec<String>, Vec<String>)> {
+) -> PyResult<Read> {
     let size = shape.map(size).transpose()?;
     let ImageSet { names, images, notices } =
         run(py, threads, |workers| ImageSet::read(&find(&paths)?, size, workers))?;
