@@ -3,8 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cargo test --locked
-cargo build --locked --package sparsefield # The Python tests compare with the program.
+cargo test --locked # This also builds the program, which the Python tests compare with.
 
 . scripts/environment.sh test
 maturin develop --locked --quiet
