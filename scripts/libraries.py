@@ -26,7 +26,7 @@ class Library:
 
     def __init__(self, name: str, exported: Path) -> None:
         self.name = name
-        matrix = scipy.sparse.csr_array(scipy.io.mmread(exported))
+        matrix = scipy.sparse.csr_array(scipy.io.mmread(exported)).astype(np.int64)
         weights, biases = matrix[:, :-1], matrix[:, [-1]].toarray()
         weights.eliminate_zeros()
         least, most = weights.minimum(0).sum(axis=1), weights.maximum(0).sum(axis=1)

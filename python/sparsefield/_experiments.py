@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._network import Network, Options, native_options
-from ._packing import DEFAULT_SHAPE, Images, Path, Shape, pack, unpack, unsigned
-from ._topology import Family
+from ._arguments import check, check_each, checked
+from ._network import Network, Options, checked_options, with_packed_mask
+from ._packing import DEFAULT_SHAPE, Images, Path, Shape, pack, unpack
+from ._topology import Family, wiring
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -32,6 +33,7 @@ class Table:
 
     def save(self, path: Path) -> None:
         """Writes the rows as .json or .csv, or a plot of them as .svg."""
+        path = check("path", path)
         extension = os.path.splitext(path)[1].lower()
         if extension not in self._files:
             raise ValueError(
@@ -67,11 +69,14 @@ def evaluate(
     by default there are about 200 in all. The other keywords are those of `recall`.
     """
     kinds = {"flip": flip, "cluster": cluster, "shift": shift, "rotate": rotate, "failed": failed}
-    levels = [(kind, float(level)) for kind, given in kinds.items() for level in np.ravel(given)]
+    levels = [
+        (kind, level) for kind, given in kinds.items() for level in check_each(kind, given, like="flip")
+    ]
+    if not isinstance(memory, Network):
+        raise TypeError(f"memory: expected a Memory or a DenseMemory, not {type(memory).__name__}")
+    given = with_packed_mask(checked_options(options, "evaluate"), memory.shape)
     bits = pack(images, "images", memory.shape).bits
-    return Table(
-        *_native.evaluate(memory._native, bits, levels, trials, native_options(memory.shape, **options))
-    )
+    return Table(*_native.evaluate(memory._native, bits, levels, check("trials", trials), given))
 
 
 def capacity(
@@ -95,19 +100,22 @@ def capacity(
     "learned" and "dense". The wiring keywords are those of `topology`, for the first two.
     """
     packed = None if images is None else pack(images, "images", shape, threads)
-    survey = unsigned(
-        rules=[rule] if isinstance(rule, str) else list(rule),
-        links=np.ravel(links).tolist(),
-        wiring=(family, near, radius, reciprocity),
-        flip=flip,
-        tolerance=tolerance,
-        seed=seed,
-        threads=threads,
-    )
-    bits, shape = (packed.bits, packed.shape) if packed else (None, shape or DEFAULT_SHAPE)
+    survey = {
+        **checked(flip=flip, tolerance=tolerance, seed=seed, threads=threads),
+        "rules": check_each("rule", rule, like="family"),
+        "links": check_each("links", links, like="count"),
+        "wiring": wiring(family, near, radius, reciprocity),
+    }
+    bits, shape = (packed.bits, packed.shape) if packed else (None, check("shape", shape) or DEFAULT_SHAPE)
     return Table(*_native.capacity(bits, shape, survey))
 
 
 def random_patterns(count: int, shape: Shape = DEFAULT_SHAPE, seed: int = 0) -> NDArray[np.bool_]:
     """A stack in which each pixel is a fair coin: the patterns that `capacity` uses."""
-    return unpack(_native.random_patterns(count, shape, seed), shape)
+    count, shape = check("count", count), check("shape", shape) or DEFAULT_SHAPE
+    try:
+        # Unpacked, they take eight times the memory. If that is lacking, it shows before any work.
+        np.empty((count, *shape), np.bool_)
+    except ValueError as error:
+        raise MemoryError(f"count: {error}") from None
+    return unpack(_native.random_patterns(count, shape, check("seed", seed)), shape)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._packing import Images, Packed, Path, Shape, pack, unpack
+from ._arguments import check, checked
+from ._packing import Images, Path, Shape, pack, unpack
 
 
 def read_images(paths: Path | Sequence[Path], shape: Shape | None = None) -> NDArray[np.bool_]:
@@ -21,13 +22,13 @@ def read_images(paths: Path | Sequence[Path], shape: Shape | None = None) -> NDA
 
 def read_image(path: Path, shape: Shape | None = None) -> NDArray[np.bool_]:
     """Reads one image file as an (H, W) array. See `read_images`."""
-    return one(path, "path", shape).unpacked()
+    return pack(path, "path", shape).only("path").unpacked()
 
 
 def write_image(path: Path, image: Images) -> None:
     """Writes one image as a 1-bit .png, a .pbm or a .txt pattern."""
-    packed = one(image, "image")
-    _native.write_image(path, packed.bits, packed.shape)
+    packed = pack(image, "image").only("image")
+    _native.write_image(check("path", path), packed.bits, packed.shape)
 
 
 def degrade(
@@ -47,12 +48,6 @@ def degrade(
     probability `flip`.
     """
     packed = pack(images, "images", threads=threads)
-    bits = _native.degrade(packed.bits, packed.shape, (flip, cluster, *shift, rotate), seed, threads)
+    damage = checked(flip=flip, cluster=cluster, shift=shift, rotate=rotate, seed=seed, threads=threads)
+    bits = _native.degrade(packed.bits, packed.shape, damage)
     return packed._replace(bits=bits).unpacked()
-
-
-def one(image: Images, what: str, shape: Shape | None = None) -> Packed:
-    packed = pack(image, what, shape)
-    if not packed.single:
-        raise ValueError(f"{what}: expected one image, not a stack")
-    return packed

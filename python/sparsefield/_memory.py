@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arguments import as_array, check, checked
 from ._network import Network
-from ._packing import Images, Path, Shape, pack, unsigned
+from ._packing import Images, Path, Shape, pack
 from ._topology import Topology, entries, load_topology, shape_of, whole_numbers
 
 if TYPE_CHECKING:
@@ -53,7 +54,9 @@ class Memory(Network):
         wiring = Topology(sources, shape_of(neurons, shape))
         ordered = np.take_along_axis(padded, sources.argsort(axis=1), axis=1)
         offsets = (
-            np.zeros(neurons) if biases is None else whole_numbers(np.ravel(biases), "biases", -32768, 32767)
+            np.zeros(neurons)
+            if biases is None
+            else whole_numbers(as_array(biases, "biases").ravel(), "biases", -32768, 32767)
         )
         return cls(_native.Network.from_weights(wiring._native, ordered.ravel(), offsets.astype(np.int16)))
 
@@ -83,11 +86,11 @@ class Memory(Network):
 
     def save(self, path: Path) -> None:
         """Writes the model file that the program reads."""
-        self._native.save(path)
+        self._native.save(check("path", path))
 
     def export(self, path: Path) -> None:
         """Writes the N×(N+1) matrix in Matrix Market form, with the biases as its last column."""
-        self._native.export(path)
+        self._native.export(check("path", path))
 
     def __repr__(self) -> str:
         return f"<Memory: {len(self.names)} images of shape {self.shape}, {self.links} links per neuron>"
@@ -117,11 +120,10 @@ def train(
     Issues a `StorageWarning` if some image is not stored well. `Memory.report` has the figures.
     """
     if topology is not None and not isinstance(topology, Topology):
-        topology = load_topology(topology)
-    packed = pack(images, "images", shape or (topology.shape if topology else None), threads)
-    settings = unsigned(
+        topology = load_topology(check("topology", topology, like="path"))
+    packed = pack(images, "images", check("shape", shape) or (topology.shape if topology else None), threads)
+    settings = checked(
         rule=rule,
-        topology=topology._native if topology else None,
         links=links,
         rewire=rewire,
         hebbian_start=hebbian_start,
@@ -130,12 +132,17 @@ def train(
         level=level,
         threads=threads,
     )
+    settings["topology"] = topology._native if topology else None
     native, report, problems = _native.train(packed.bits, packed.shape, packed.names(names), settings)
     if problems:
         warnings.warn("; ".join(problems), StorageWarning, stacklevel=2)
     return Memory(native, json.loads(report))
 
 
-def load(path: Path) -> Memory:
-    """Maps a model file into memory."""
-    return Memory(_native.open(path))
+def load(path: Path, *, mmap: bool = False) -> Memory:
+    """Reads a model file. The memory is then independent of it.
+
+    With `mmap`, the file is mapped and not copied, so processes share it. It must then be replaced
+    only by renaming, as `save` does.
+    """
+    return Memory(_native.open(check("path", path), check("mmap", mmap)))

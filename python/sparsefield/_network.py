@@ -1,5 +1,6 @@
 """Recall, which sparse and dense memories share."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
@@ -7,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._images import one
-from ._packing import Images, Shape, pack, packed_length, unpack, unsigned
+from ._arguments import as_array, check
+from ._packing import Images, Shape, pack, pack_cues, pack_mask, packed_length, unpack
 from ._results import Result, Results, Trace
 
 if TYPE_CHECKING:
@@ -30,30 +31,37 @@ class Options(TypedDict, total=False):
     threads: int | None
 
 
-def native_options(
-    shape: Shape,
-    *,
-    update: str = "sync",
-    sweeps: int = 100,
-    mask: Images | None = None,
-    align: bool = False,
-    max_shift: int = 12,
-    max_rotate: float = 20.0,
-    temperature: float = 0.0,
-    seed: int = 0,
-    level: str | None = None,
-    threads: int | None = None,
-) -> dict[str, object]:
-    return unsigned(
-        update=update,
-        sweeps=sweeps,
-        mask=None if mask is None else pack(mask, "mask", shape).bits,
-        align=(max_shift, max_rotate) if align else None,
-        temperature=temperature,
-        seed=seed,
-        level=level,
-        threads=threads,
-    )
+_DEFAULTS: Options = {
+    "update": "sync",
+    "sweeps": 100,
+    "mask": None,
+    "align": False,
+    "max_shift": 12,
+    "max_rotate": 20.0,
+    "temperature": 0.0,
+    "seed": 0,
+    "level": None,
+    "threads": None,
+}
+
+
+def checked_options(options: Options, caller: str) -> dict[str, Any]:
+    """Every option, given or not. The mask is still as the user gave it."""
+    given: dict[str, Any] = dict(_DEFAULTS)
+    for name, value in options.items():
+        if name not in given:
+            raise TypeError(f"{caller}() got an unexpected keyword argument {name!r}")
+        if name.startswith("max_") and not options.get("align"):
+            raise ValueError(f"{name}: has no effect without align=True")
+        given[name] = value if name == "mask" else check(name, value)
+    return given
+
+
+def with_packed_mask(given: dict[str, Any], shape: Shape) -> dict[str, Any]:
+    """The options for cues that are packed already."""
+    if given["mask"] is not None:
+        given["mask"] = pack_mask(given["mask"], shape, given["threads"])
+    return given
 
 
 class Network:
@@ -71,15 +79,17 @@ class Network:
 
         update: "sync" updates all neurons at once, and "async" one after another.
         sweeps: the most sweeps to run (100).
-        mask: True where a pixel is known; one mask, or one for each cue.
+        mask: True where a pixel is known; one mask, or one for each cue. What it hides has no
+            effect, in a file too.
         align: find and undo each cue's shift and rotation, up to `max_shift` pixels (12) and
             `max_rotate` degrees (20).
         temperature: above zero, update at random for all the sweeps, seeded by `seed`.
         level: one of `levels()`. It changes the speed, never the result.
         threads: by default, one for each core.
         """
-        packed = pack(cues, "cues", self.shape, options.get("threads"))
-        results = self._recall(packed.bits, options)
+        given = checked_options(options, "recall")
+        packed, given["mask"] = pack_cues(cues, "cues", given["mask"], self.shape, given["threads"])
+        results = self._recall(packed.bits, given)
         results.images = unpack(results.images, self.shape)
         return results[0] if packed.single else results
 
@@ -95,19 +105,20 @@ class Network:
             )
         if bits.ndim not in (1, 2) or bits.shape[-1] != length:
             raise ValueError(f"bits: expected shape ({length},) or (n, {length}), not {bits.shape}")
-        results = self._recall(bits.ravel(), options)
+        given = with_packed_mask(checked_options(options, "recall_packed"), self.shape)
+        results = self._recall(as_array(bits, "bits").ravel(), given)
         return results[0] if bits.ndim == 1 else results
 
-    def _recall(self, bits: NDArray[np.uint8], options: Options) -> Results:
+    def _recall(self, bits: NDArray[np.uint8], given: dict[str, Any]) -> Results:
         images = np.empty(len(bits), np.uint8)
-        endings = self._native.recall(bits, images, native_options(self.shape, **options))
+        endings = self._native.recall(bits, images, given)
         return Results(images.reshape(-1, packed_length(self.shape)), endings, self.names)
 
     def trace(self, cue: Images, **options: "Unpack[Options]") -> Trace:
         """Recalls one cue, and keeps the state, fields and energy after every sweep."""
-        bits, endings = self._native.trace(
-            one(cue, "cue", self.shape).bits, native_options(self.shape, **options)
-        )
+        given = checked_options(options, "trace")
+        packed, given["mask"] = pack_cues(cue, "cue", given["mask"], self.shape, given["threads"])
+        bits, endings = self._native.trace(packed.only("cue").bits, given)
         states = unpack(bits, self.shape)
         return Trace(
             Results(states[-1:], endings, self.names)[0], states, self.fields(states), self.energy(states)
@@ -116,7 +127,9 @@ class Network:
     def fields(self, states: Images) -> NDArray[np.int32]:
         """Each neuron's field, `bias + Σ weight × source`, in one state or a stack."""
         packed = pack(states, "states", self.shape)
-        return self._native.fields(packed.bits).reshape(self.shape if packed.single else (-1, *self.shape))
+        fields = np.empty(len(packed.bits) // packed_length(self.shape) * math.prod(self.shape), np.int32)
+        self._native.fields(packed.bits, fields)
+        return fields.reshape(self.shape if packed.single else (-1, *self.shape))
 
     def energy(self, states: Images) -> Any:
         """The energy `-½ Σ w s s - Σ bias s`: a float for one state, and an array for a stack."""

@@ -2,13 +2,14 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arguments import as_array, check
 
 Path: TypeAlias = str | os.PathLike[str]
 Images: TypeAlias = ArrayLike | Path | Sequence[Path]
@@ -32,21 +33,21 @@ class Packed(NamedTuple):
         if isinstance(given, str):
             return [given]
         if given is not None:
+            if not isinstance(given, Iterable) or isinstance(given, set | frozenset):
+                raise TypeError(f"names: expected a name for each image in order, not {given!r:.60}")
             return [str(name) for name in given]
         return self.file_names or [str(index) for index in range(len(self.bits) // packed_length(self.shape))]
+
+    def only(self, what: str) -> "Packed":
+        """Itself, if it is one image."""
+        if not self.single:
+            raise ValueError(f"{what}: expected one image, not a stack")
+        return self
 
     def unpacked(self) -> NDArray[np.bool_]:
         """A bool array with as many dimensions as the input had."""
         images = unpack(self.bits, self.shape)
         return images.reshape(self.shape) if self.single else images
-
-
-def unsigned(**given: object) -> dict[str, object]:
-    """The keywords as a dict, once it is clear that none is a negative whole number."""
-    for name, value in given.items():
-        if isinstance(value, int | np.integer) and value < 0:
-            raise ValueError(f"{name}: must not be negative, and is {value}")
-    return given
 
 
 def packed_length(shape: Shape) -> int:
@@ -60,21 +61,14 @@ def unpack(bits: NDArray[np.uint8], shape: Shape) -> NDArray[np.bool_]:
 
 def pack(images: Images, what: str, shape: Shape | None = None, threads: int | None = None) -> Packed:
     """Packs one image or a stack. Files are scaled to `shape`, and arrays must already have it."""
-    if isinstance(images, str | os.PathLike):
-        return _read([images], shape, threads, single=not os.path.isdir(images))
-    items: Any = images
-    if isinstance(items, Iterator):
-        items = list(items)
-    first = items[0] if isinstance(items, list | tuple) and items else items
-    if isinstance(first, str | os.PathLike):
-        return _read(items, shape, threads, single=False)
-    if hasattr(first, "getpixel"):
+    images, shape = _listed(images), check("shape", shape)
+    if paths := _paths(images, what):
+        return _from_files(images, *_native.read_images(paths, shape, check("threads", threads)))
+    if hasattr(images[0] if isinstance(images, list | tuple) and images else images, "getpixel"):
         raise TypeError(
             f"{what}: in a Pillow image 1 is white, and here it is dark; pass the path, or an array"
         )
-    if isinstance(first, np.ma.MaskedArray):
-        raise TypeError(f"{what}: a masked array would lose its mask; pass the known pixels as mask=")
-    array = np.asarray(items)
+    array = as_array(images, what)
     if array.ndim not in (2, 3) or 0 in array.shape[-2:] or (shape and array.shape[-2:] != tuple(shape)):
         height, width = shape or "HW"
         raise ValueError(
@@ -84,12 +78,46 @@ def pack(images: Images, what: str, shape: Shape | None = None, threads: int | N
     return Packed(_pack_values(array.reshape(-1, *own), what), own, array.ndim == 2)
 
 
-def _read(paths: Sequence[Path], shape: Shape | None, threads: int | None, single: bool) -> Packed:
-    bits, shape, names, notices = _native.read_images(paths, shape, threads)
+def pack_mask(mask: Images, shape: Shape, threads: int | None) -> NDArray[np.uint8]:
+    """The known pixels of one mask or several."""
+    mask = _listed(mask)
+    paths = _paths(mask, "mask")
+    return _native.read_masks(paths, shape, threads) if paths else pack(mask, "mask", shape).bits
+
+
+def pack_cues(
+    cues: Images, what: str, mask: Images | None, shape: Shape, threads: int | None
+) -> tuple[Packed, NDArray[np.uint8] | None]:
+    """Cues, and their known pixels. A file is masked before it is thresholded and scaled."""
+    if mask is None:
+        return pack(cues, what, shape, threads), None
+    cues, mask = _listed(cues), _listed(mask)
+    if not (paths := _paths(cues, what)):
+        return pack(cues, what, shape), pack_mask(mask, shape, threads)
+    masks = _paths(mask, "mask") or pack(mask, "mask", shape).bits
+    read, known = _native.read_masked(paths, shape, masks, threads)
+    return _from_files(cues, *read), known
+
+
+def _listed(images: Any) -> Any:
+    return list(images) if isinstance(images, Iterator) else images
+
+
+def _paths(images: Any, what: str) -> list[str]:
+    """The paths, if `images` names files."""
+    items = images if isinstance(images, list | tuple) else [images]
+    if not items or not isinstance(items[0], str | os.PathLike):
+        return []
+    return [check(what, item, like="path") for item in items]
+
+
+def _from_files(
+    given: Any, bits: NDArray[np.uint8], shape: Shape, names: list[str], notices: list[str]
+) -> Packed:
     if notices:
         more = f" (and {len(notices) - 1} more like it)" if len(notices) > 1 else ""
         warnings.warn(notices[0] + more, stacklevel=4)
-    return Packed(bits, shape, single, names)
+    return Packed(bits, shape, isinstance(given, str | os.PathLike) and not os.path.isdir(given), names)
 
 
 def _pack_values(stack: NDArray[Any], what: str) -> NDArray[np.uint8]:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._packing import DEFAULT_SHAPE, Path, Shape, unsigned
+from ._arguments import as_array, check, checked
+from ._packing import DEFAULT_SHAPE, Path, Shape
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -28,7 +29,10 @@ class Topology:
         if isinstance(wiring, _native.Topology):
             self._native = wiring
             return
-        wiring = wiring if hasattr(wiring, "tocoo") else np.asarray(wiring)
+        shape, wiring = (
+            check("shape", shape),
+            wiring if hasattr(wiring, "tocoo") else as_array(wiring, "wiring"),
+        )
         if wiring.ndim == 3 and shape in (None, wiring.shape[:2]):
             shape, wiring = wiring.shape[:2], wiring.reshape(-1, wiring.shape[2])
         if wiring.ndim != 2:
@@ -81,11 +85,11 @@ class Topology:
 
     def save(self, path: Path) -> None:
         """Writes the mapping file that the program reads."""
-        self._native.save(path)
+        self._native.save(check("path", path))
 
     def export(self, path: Path) -> None:
         """Writes the matrix of `to_scipy` in Matrix Market form."""
-        self._native.export(path)
+        self._native.export(check("path", path))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Topology) and self._native == other._native
@@ -113,17 +117,27 @@ def topology(
     gaussian family, `radius` is the deviation. `reciprocity` is the least share of links that have
     their reverse.
     """
-    unsigned(links=links, near=near, seed=seed)
-    return Topology(_native.Topology.generate(shape, links, (family, near, radius, reciprocity), seed))
+    shape, links = check("shape", shape) or DEFAULT_SHAPE, check("links", links, like="count")
+    return Topology(
+        _native.Topology.generate(
+            shape, links, wiring(family, near, radius, reciprocity), check("seed", seed)
+        )
+    )
+
+
+def wiring(
+    family: Family, near: int | None, radius: float | None, reciprocity: float | None
+) -> tuple[Any, ...]:
+    return tuple(checked(family=family, near=near, radius=radius, reciprocity=reciprocity).values())
 
 
 def load_topology(path: Path) -> Topology:
-    """Opens a mapping file."""
-    return Topology(_native.Topology.open(path))
+    """Reads a mapping file."""
+    return Topology(_native.Topology.read(check("path", path)))
 
 
 def shape_of(neurons: int, shape: Shape | None) -> Shape:
-    height, width = shape or (math.isqrt(neurons),) * 2
+    height, width = check("shape", shape) or (math.isqrt(neurons),) * 2
     if height * width != neurons:
         raise ValueError(f"shape: expected a (height, width) with {neurons} pixels, not {shape}")
     return height, width
@@ -131,7 +145,7 @@ def shape_of(neurons: int, shape: Shape | None) -> Shape:
 
 def entries(matrix: Any, what: str) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """The rows, columns and values of a square matrix's non-zero entries, row by row."""
-    matrix = matrix.tocoo(copy=True) if hasattr(matrix, "tocoo") else np.asarray(matrix)
+    matrix = matrix.tocoo(copy=True) if hasattr(matrix, "tocoo") else as_array(matrix, what)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.shape[0] == 0:
         raise ValueError(f"{what}: expected an N×N matrix, not shape {matrix.shape}")
     if isinstance(matrix, np.ndarray):

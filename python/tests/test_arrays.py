@@ -1,5 +1,8 @@
 """Arrays in and out."""
 
+import errno
+from functools import partial
+
 import numpy as np
 import pytest
 import scipy.sparse
@@ -112,3 +115,52 @@ def test_file_errors_have_their_own_types(root, tmp_path):
         sf.load(tmp_path / "missing.sfm")
     with pytest.raises(sf.FormatError, match="this is a topology file"):
         sf.load(root / "topologies/near-far-7.sft")
+
+
+def test_os_errors_have_errno_and_filename(memory, tmp_path):
+    for job, path, number in (
+        (sf.load, tmp_path / "missing", errno.ENOENT),
+        (sf.read_image, tmp_path / "missing", errno.ENOENT),
+        (memory.save, tmp_path / "missing/m.sfm", errno.ENOENT),
+        (memory.save, tmp_path, errno.EISDIR),
+    ):
+        with pytest.raises(OSError) as raised:
+            job(path)
+        assert (raised.value.errno, raised.value.filename) == (number, str(path))
+
+
+def test_no_entry_drops_the_mask_of_an_array(memory, photos):
+    def masked(values):
+        return np.ma.array(values, mask=np.asarray(values) == 0)
+
+    swap = [[0, 1], [1, 0]]
+    for job in (
+        lambda: memory.recall([photos[0], masked(photos[1])]),
+        lambda: memory.recall([[masked(row) for row in photos[1]]]),
+        lambda: memory.recall_packed(masked(np.packbits(photos[0]))),
+        lambda: sf.Topology(masked([[1], [0]]), (1, 2)),
+        lambda: sf.Memory.from_weights(masked(swap), shape=(1, 2)),
+        lambda: sf.Memory.from_weights(swap, masked([0, 1]), (1, 2)),
+        lambda: sf.evaluate(memory, photos, flip=masked([0, 0.1])),
+    ):
+        with pytest.raises(TypeError, match="would lose its mask"):
+            job()
+
+
+def test_a_wrong_argument_is_named(memory, photos):
+    for job, wrong in (
+        (partial(memory.recall, photos), {"max_shift": 3, "sweeps": 1.5, "seed": 2**64, "align": "no"}),
+        (partial(memory.trace, photos[0]), {"max_rotate": 3, "temperature": "1", "update": 1}),
+        (partial(sf.evaluate, memory, photos), {"max_shift": 3, "trials": -1, "flip": "a"}),
+        (partial(sf.degrade, photos), {"shift": 3, "seed": -1, "flip": None, "threads": 1.0}),
+        (partial(sf.train, photos), {"links": "7", "shape": 128, "names": 7, "topology": 3, "rewire": 2}),
+        (sf.topology, {"shape": (8, 8, 8), "near": 1.5, "links": None}),
+        (sf.capacity, {"links": [7.5], "rule": 3}),
+        (sf.random_patterns, {"count": -1}),
+        (sf.load, {"path": 3}),
+    ):
+        for name, value in wrong.items():
+            with pytest.raises((TypeError, ValueError), match=f"^{name}: "):
+                job(**{name: value})
+    with pytest.raises(TypeError, match=r"^recall\(\) got an unexpected keyword argument 'sweep'"):
+        memory.recall(photos, sweep=3)

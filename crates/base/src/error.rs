@@ -35,6 +35,12 @@ pub enum Error {
         /// What is wrong, and what would be right.
         problem: String,
     },
+    /// The system could not provide the memory that a job needs.
+    #[error("out of memory: {} MB more are needed", bytes.div_ceil(1_000_000))]
+    Memory {
+        /// The size of the buffer that was refused.
+        bytes: usize,
+    },
     /// The progress callback asked to stop.
     #[error("interrupted")]
     Interrupted,
@@ -79,7 +85,8 @@ pub enum Defect {
 impl Error {
     /// Wraps an I/O error with its path, for use with `map_err`.
     pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Io { path: path.into(), cause }
+        // An error of ours that had to pass through a reader or writer comes out as itself.
+        move |cause| cause.downcast().unwrap_or_else(|cause| Self::Io { path: path.into(), cause })
     }
 
     /// Wraps a defect with its path, for use with `map_err`.

@@ -11,8 +11,11 @@
 //! ```
 
 mod bitmap;
+mod destination;
 mod error;
 pub mod limits;
+mod memory;
+mod pool;
 mod pose;
 mod random;
 mod save;
@@ -22,11 +25,13 @@ mod text;
 mod workers;
 
 pub use bitmap::{Bitmap, unpack};
+pub use destination::Destination;
 pub use error::{Defect, Error, Result, require, require_within};
+pub use memory::room_for;
 pub use pose::Pose;
 pub use random::{Purpose, Random};
-pub use save::{check_destination, save, save_unsynced};
+pub use save::{abandon_saves, check_destination, save, save_unsynced};
 pub use size::Size;
 pub use stack::Stack;
-pub use text::printable;
+pub use text::{listed, printable};
 pub use workers::{Progress, Workers};

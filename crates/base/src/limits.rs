@@ -14,10 +14,14 @@ pub const STORED_PIXELS: usize = 1 << 31;
 pub const NAME_BYTES: usize = 1024;
 /// Pixels in an image file, before it is scaled.
 pub const FILE_PIXELS: u64 = 150_000_000;
+/// Pixels along one side of an image file.
+pub const FILE_SIDE: u32 = 1 << 22;
 /// Bytes in an image file, and in its decoded samples.
 pub const FILE_BYTES: u64 = 1 << 30;
 /// Sweeps in one recall.
 pub const SWEEPS: u32 = 1_000_000;
+/// Pixels in all the states of one trace.
+pub const TRACED_PIXELS: usize = 1 << 29;
 /// Worker threads.
 pub const THREADS: usize = 1024;
 

@@ -1,62 +1,132 @@
 //! Saving that never leaves half a file.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::thread;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use crate::{Error, Result};
+use crate::{Destination, Error, Result};
+
+/// The temporary files that exist, and whether their writers must give up. Neither is a lock,
+/// which a forked child could inherit in its locked state.
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+static ABANDONED: AtomicBool = AtomicBool::new(false);
 
 /// Writes a sibling of `path`, syncs it to disk and renames it into place. A failure leaves the
 /// previous file whole, and readers who mapped that file keep it.
+///
+/// A pipe, a device or an open descriptor such as `/dev/stdout` is written to, and never replaced.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    replace(path, write, true).map_err(Error::io(path))
+    deliver(path, write, true).map_err(Error::io(path))
 }
 
 /// Like [`save`], but does not wait for the disk, which would take most of the time when writing
-/// thousands of small results. Only a power cut can tell the difference.
+/// thousands of small files. It is for results that can be made again.
 pub fn save_unsynced(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    replace(path, write, false).map_err(Error::io(path))
+    deliver(path, write, false).map_err(Error::io(path))
 }
 
 /// Finds out, before a long job, whether [`save`] could write to `path`. Changes nothing.
 pub fn check_destination(path: &Path) -> Result<()> {
-    sibling(path).map(drop).map_err(Error::io(path))
-}
-
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>, sync: bool) -> io::Result<()> {
-    let (sibling, target) = sibling(path)?;
-    let mut out = BufWriter::new(sibling.as_file());
-    write(&mut out)?;
-    let file = out.into_inner()?;
-    if sync {
-        file.sync_all()?;
-    }
-    sibling.persist(target)?;
-    Ok(())
-}
-
-/// A temporary file, and the path that it is to replace.
-fn sibling(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
-    let existing = fs::metadata(path).ok();
-    let target = match &existing {
-        // A rename would replace a device or pipe, and would fail on a folder only at the end.
-        Some(found) if !found.is_file() => return Err(io::Error::other("exists, and is not a regular file")),
-        Some(found) if found.permissions().readonly() => return Err(io::Error::other("is read-only")),
-        // Through a symbolic link, it is the target that is replaced.
-        Some(_) => fs::canonicalize(path)?,
-        None if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) => {
-            return Err(io::Error::other("names a folder, where a file is needed"));
-        }
-        None => std::path::absolute(path)?,
+    let check = || match Destination::of(path)? {
+        Destination::File(target) => Sibling::of(&target).map(drop),
+        _ => Ok(()),
     };
-    let folder = target.parent().unwrap_or(&target);
-    let sibling = tempfile::Builder::new()
-        .prefix(".sparsefield-")
-        .make_in(folder, |path| fs::File::create_new(path))?;
-    if let Some(found) = existing {
-        sibling.as_file().set_permissions(found.permissions())?;
+    check().map_err(Error::io(path))
+}
+
+/// For a process that is about to end: fails every save from now on, and returns once their
+/// temporary files are gone.
+pub fn abandon_saves() {
+    ABANDONED.store(true, SeqCst);
+    while UNFINISHED.load(SeqCst) > 0 {
+        thread::sleep(Duration::from_millis(1));
     }
-    Ok((sibling, target))
+}
+
+fn deliver(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>, sync: bool) -> io::Result<()> {
+    let buffered = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(out);
+        write(&mut out).and_then(|()| out.flush())
+    };
+    let streamed = match Destination::of(path)? {
+        Destination::StandardOutput => buffered(&mut io::stdout()),
+        Destination::StandardError => buffered(&mut io::stderr()),
+        Destination::Stream => buffered(&mut File::options().append(true).open(path)?),
+        Destination::File(target) => {
+            let mut sibling = Sibling::of(&target)?;
+            buffered(&mut sibling)?;
+            return sibling.replace(&target, sync);
+        }
+    };
+    // A reader who has left, as `head` does, has had all that it wanted.
+    streamed.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// A temporary file beside the one that it is to replace. Dropping it removes it.
+struct Sibling {
+    file: NamedTempFile,
+    /// Dropped after the file.
+    _unfinished: Unfinished,
+}
+
+impl Sibling {
+    fn of(target: &Path) -> io::Result<Self> {
+        let permissions = fs::metadata(target).map(|found| found.permissions()).ok();
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let (unfinished, folder) = (Unfinished::new(), target.parent().unwrap_or(target));
+        unless_abandoned()?;
+        let file = tempfile::Builder::new()
+            .prefix(".sparsefield-")
+            .make_in(folder, |path| File::create_new(path))?;
+        permissions.map(|permissions| file.as_file().set_permissions(permissions)).transpose()?;
+        Ok(Self { file, _unfinished: unfinished })
+    }
+
+    fn replace(mut self, target: &Path, sync: bool) -> io::Result<()> {
+        if sync {
+            self.file.as_file().sync_all()?;
+        }
+        // Unlike `NamedTempFile::persist`, this works on Windows while the old file is mapped.
+        fs::rename(self.file.path(), target)?;
+        self.file.disable_cleanup(true);
+        Ok(())
+    }
+}
+
+impl Write for Sibling {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_abandoned()?;
+        self.file.as_file().write(&bytes[..bytes.len().min(1 << 24)])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Counts in [`UNFINISHED`] while it lives.
+struct Unfinished(());
+
+impl Unfinished {
+    fn new() -> Self {
+        UNFINISHED.fetch_add(1, SeqCst);
+        Self(())
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        UNFINISHED.fetch_sub(1, SeqCst);
+    }
+}
+
+fn unless_abandoned() -> io::Result<()> {
+    if ABANDONED.load(SeqCst) { Err(io::Error::other(Error::Interrupted)) } else { Ok(()) }
 }

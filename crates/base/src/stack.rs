@@ -2,7 +2,7 @@
 
 use std::borrow::{Borrow, Cow};
 
-use crate::{Bitmap, Result, Size, require};
+use crate::{Bitmap, Result, Size, Workers, require, room_for};
 
 /// Packed bitmaps of one size, end to end: the form in which batches are recalled.
 ///
@@ -34,6 +34,31 @@ impl<'a> Stack<'a> {
             bytes.extend_from_slice(bitmap.borrow().bytes());
         }
         Self { size, bytes: bytes.into() }
+    }
+
+    /// Makes `count` images in parallel, each in its place.
+    ///
+    /// # Panics
+    /// If one is not of this size.
+    pub fn generate(
+        size: Size,
+        count: usize,
+        stage: &'static str,
+        workers: Workers,
+        make: impl Fn(usize) -> Result<Bitmap> + Sync,
+    ) -> Result<Self> {
+        let mut bytes = room_for(count.saturating_mul(size.bytes()))?;
+        // Room is touched a part at a time, so that a huge stack can be interrupted from the start.
+        let step = ((1 << 24) / size.bytes()).clamp(1, 1 << 16);
+        for first in (0..count).step_by(step) {
+            workers.report(stage, first, count)?;
+            bytes.resize(count.min(first + step) * size.bytes(), 0);
+            let places = bytes[first * size.bytes()..].chunks_exact_mut(size.bytes()).enumerate();
+            workers.map("", places, |(index, place)| {
+                make(first + index).map(|image| place.copy_from_slice(image.bytes()))
+            })?;
+        }
+        Ok(Self { size, bytes: bytes.into() })
     }
 
     /// The size of each image.

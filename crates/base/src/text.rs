@@ -15,3 +15,10 @@ pub fn printable(text: &str) -> String {
     }
     shown
 }
+
+/// Names the first few items, and counts the rest.
+pub fn listed(items: &[impl AsRef<str>]) -> String {
+    const NAMED: usize = 8;
+    let named = items.iter().take(NAMED).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if items.len() > NAMED { format!("{named} and {} more", items.len() - NAMED) } else { named }
+}

@@ -1,12 +1,11 @@
 //! The threads that a job runs on, and how it reports progress and is stopped.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, OnceLock};
-use std::{process, thread};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use crate::{Error, Result, limits, require_within};
+use crate::{Error, Result, limits, pool, require_within};
 
 /// How far one stage of a job has come.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +23,7 @@ type Watcher<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 /// A number of threads, and optionally a callback that watches their progress.
 ///
 /// The calling thread is always one of the workers, so small jobs never wait for another thread.
-/// The others come from a rayon pool that is rebuilt after `fork`, where the global one would hang.
+/// The others come from a rayon pool of its own, which is rebuilt after `fork`.
 #[derive(Clone, Copy)]
 pub struct Workers<'a> {
     threads: usize,
@@ -34,9 +33,12 @@ pub struct Workers<'a> {
 impl Default for Workers<'_> {
     /// One thread for each core.
     fn default() -> Self {
-        static CORES: OnceLock<usize> = OnceLock::new();
-        let threads = *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from));
-        Self { threads, watcher: None }
+        // Counting the cores is slow, and a `OnceLock` could stay locked in a forked child.
+        static CORES: AtomicUsize = AtomicUsize::new(0);
+        if CORES.load(Relaxed) == 0 {
+            CORES.store(thread::available_parallelism().map_or(1, usize::from), Relaxed);
+        }
+        Self { threads: CORES.load(Relaxed), watcher: None }
     }
 }
 
@@ -80,6 +82,26 @@ impl<'a> Workers<'a> {
         self.report("", 0, 0)
     }
 
+    /// Visits `items` in order on this thread, and reports progress every so often. It is for the
+    /// many small steps of a long loop, such as one for each neuron.
+    #[inline]
+    pub fn each<I: ExactSizeIterator>(
+        self,
+        stage: &'static str,
+        items: I,
+        mut visit: impl FnMut(I::Item),
+    ) -> Result<()> {
+        const STEPS_PER_REPORT: usize = 1024;
+        let total = items.len();
+        for (done, item) in items.enumerate() {
+            if done % STEPS_PER_REPORT == 0 {
+                self.report(stage, done, total)?;
+            }
+            visit(item);
+        }
+        Ok(())
+    }
+
     /// Applies `work` to each item and returns the results in order, or the first item's error.
     pub fn map<I, T>(
         self,
@@ -106,10 +128,7 @@ impl<'a> Workers<'a> {
         };
         match self.threads.min(total).saturating_sub(1) {
             0 => drain(),
-            helpers => pool(helpers)?.in_place_scope(|scope| {
-                (0..helpers).for_each(|_| scope.spawn(|_| drain()));
-                drain();
-            }),
+            helpers => pool::share(helpers, &drain)?,
         }
         let mut results = results.into_inner().expect(POISONED);
         results.sort_unstable_by_key(|&(index, _)| index);
@@ -118,18 +137,3 @@ impl<'a> Workers<'a> {
 }
 
 const POISONED: &str = "no worker panics while it holds a lock";
-
-/// This process's pool, grown to at least `threads`.
-fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
-    static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
-    let mut slot = POOL.lock().expect(POISONED);
-    // A forked child inherits the pool but not its threads, so it must not even shut it down.
-    std::mem::forget(slot.take_if(|(owner, _)| *owner != process::id()));
-    if let Some((_, pool)) = slot.as_ref().filter(|(_, pool)| pool.current_num_threads() >= threads) {
-        return Ok(pool.clone());
-    }
-    let built = ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = Arc::new(built.map_err(|error| Error::parameter("threads", error.to_string()))?);
-    *slot = Some((process::id(), pool.clone()));
-    Ok(pool)
-}

@@ -1,10 +1,12 @@
 //! Bitmaps, poses, random streams, saving and workers.
 
 use std::ops::ControlFlow;
-use std::{fs, io};
+use std::sync::{Barrier, mpsc};
+use std::time::Duration;
+use std::{fs, io, thread};
 
 use sparsefield_base::{
-    Bitmap, Error, Pose, Purpose, Random, Size, Workers, check_destination, printable, save,
+    Bitmap, Error, Pose, Purpose, Random, Size, Workers, check_destination, listed, printable, save,
 };
 
 fn noise(width: usize, height: usize) -> Bitmap {
@@ -102,4 +104,36 @@ fn workers_keep_the_order_and_stop_when_asked() {
 #[test]
 fn control_characters_are_spelled_out() {
     assert_eq!(printable("猫 \x1b[2J\n\u{202e}"), "猫 \\u{1b}[2J\\n\\u{202e}");
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_goes_through_links_even_if_they_dangle() {
+    let folder = tempfile::tempdir().unwrap();
+    let (link, target) = (folder.path().join("link"), folder.path().join("target"));
+    std::os::unix::fs::symlink("target", &link).unwrap();
+    for content in [b"first", b"again"] {
+        save(&link, |file| file.write_all(content)).unwrap();
+        assert!(link.is_symlink() && fs::read(&target).unwrap() == content);
+    }
+}
+
+#[test]
+fn a_job_never_waits_for_another_threads_job() {
+    let (workers, all_busy, released) = (Workers::new(Some(2)).unwrap(), Barrier::new(3), Barrier::new(3));
+    let (ended, has_ended) = mpsc::channel();
+    thread::scope(|scope| {
+        scope.spawn(|| workers.map("", 0..2, |_| Ok([all_busy.wait(), released.wait()])));
+        all_busy.wait();
+        scope.spawn(|| ended.send(workers.map("", 0..2, Ok).unwrap()));
+        let result = has_ended.recv_timeout(Duration::from_secs(30));
+        released.wait();
+        assert_eq!(result, Ok(vec![0, 1]));
+    });
+}
+
+#[test]
+fn long_lists_are_cut_short_and_counted() {
+    let names: Vec<_> = (0..2000).map(|number| number.to_string()).collect();
+    assert_eq!([listed(&names[..2]), listed(&names)], ["0, 1", "0, 1, 2, 3, 4, 5, 6, 7 and 1992 more"]);
 }

@@ -1,20 +1,21 @@
 //! Options that several commands share.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Result;
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sparsefield_base::{Size, Workers, limits, require_within};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use sparsefield_base::{Destination, Size, Workers, limits, require_within};
 use sparsefield_core::{Alignment, Level, Options, Update};
 use sparsefield_image::{Found, ImageSet};
 use sparsefield_lab::Table;
 use sparsefield_topology::{Blueprint, Family};
 use strum::VariantNames;
 
-use crate::outputs::save_text;
+use crate::content::Content;
+use crate::outputs::{asked, save_text};
 use crate::screen::Screen;
 
 /// Parses one of an enum's names, and lists them in the help and the completions.
@@ -23,6 +24,20 @@ where
     T: VariantNames + FromStr<Err: Error + Send + Sync + 'static> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+/// Parses a path to read, where `-` is standard input.
+pub fn input() -> impl TypedValueParser<Value = PathBuf> {
+    path_or_dash("/dev/stdin")
+}
+
+/// Parses a path to write, where `-` is standard output.
+pub fn output() -> impl TypedValueParser<Value = PathBuf> {
+    path_or_dash(Destination::STANDARD_OUTPUT)
+}
+
+fn path_or_dash(stream: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(move |path| if path.as_os_str() == "-" { stream.into() } else { path })
 }
 
 /// Reads images that are needed all at once, and passes on what there is to note about them.
@@ -121,16 +136,16 @@ impl RecallArgs {
 #[derive(Args)]
 pub struct TableArgs {
     /// Also write the rows as CSV
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output())]
     csv: Option<PathBuf>,
     /// Also write a plot as SVG
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output())]
     plot: Option<PathBuf>,
 }
 
 impl TableArgs {
-    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.csv.iter().chain(&self.plot)
+    pub fn outputs(&self) -> Vec<(&Path, Content)> {
+        asked([(self.csv.as_ref(), Content::Table), (self.plot.as_ref(), Content::Plot)])
     }
 
     pub fn deliver<T: serde::Serialize>(&self, title: &str, rows: &[T], screen: &Screen) -> Result<()>

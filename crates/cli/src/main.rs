@@ -2,9 +2,12 @@
 
 mod args;
 mod commands;
+mod content;
+mod mistake;
 mod outputs;
 mod photos;
 mod screen;
+mod signals;
 mod stream;
 
 use std::process::ExitCode;
@@ -46,6 +49,7 @@ fn command() -> clap::Command {
 
 fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
+    signals::tidy_up_on_exit();
     let screen = Screen::new(cli.json);
     let watcher = |progress| screen.show_progress(progress);
     let outcome = Workers::new(cli.threads)
@@ -53,11 +57,11 @@ fn main() -> ExitCode {
         .and_then(|workers| cli.command.run(&screen, workers.watched_by(&watcher)));
     screen.clear_progress();
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    screen.error(&match error.downcast_ref() {
-        Some(Error::Parameter { name, problem }) if *name != "images" => {
-            format!("--{}: {problem}", name.replace('_', "-"))
-        }
-        _ => format!("{error:#}"),
-    });
-    ExitCode::FAILURE
+    if matches!(error.downcast_ref(), Some(Error::Interrupted)) {
+        // Only a signal interrupts the program, and its handler is about to end it.
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
+    let (message, status) = mistake::explain(&error);
+    screen.error(&message);
+    status.into()
 }

@@ -1,9 +1,7 @@
 //! The seven sample photos, built into the program. `images/CREDITS.md` has their credits.
 
-use std::io::Cursor;
-
-use sparsefield_base::{Result, Size, Stack};
-use sparsefield_image::{ImageSet, read_from};
+use sparsefield_base::{Result, Size, Stack, Workers};
+use sparsefield_image::{ImageSet, Input};
 
 macro_rules! embed {
     ($($name:literal),+) => {
@@ -15,7 +13,7 @@ const PHOTOS: [(&str, &[u8]); 7] = embed!("astronaut", "camera", "cat", "coffee"
 
 pub fn photos() -> Result<ImageSet> {
     let read = |(name, bytes): &(&str, &[u8])| {
-        Ok(read_from(name.as_ref(), Cursor::new(bytes), Size::DEFAULT)?.bitmap)
+        Ok(Input::from_bytes(name, *bytes).read(Size::DEFAULT, None, Workers::SERIAL)?.bitmap)
     };
     let images = Stack::collect(Size::DEFAULT, PHOTOS.iter().map(read).collect::<Result<Vec<_>>>()?);
     Ok(ImageSet { names: PHOTOS.map(|(name, _)| name.into()).into(), images, notices: Vec::new() })

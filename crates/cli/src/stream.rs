@@ -1,11 +1,10 @@
 //! Working through any number of image files in bounded memory.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use sparsefield_base::{Bitmap, Size, Stack, Workers};
-use sparsefield_image::{Found, read, write};
+use sparsefield_image::{Found, Mask};
 
+use crate::outputs::ImageFiles;
 use crate::screen::{Screen, counted};
 
 /// Pixels to hold at once: 2,048 images of the default size.
@@ -16,6 +15,8 @@ pub struct Chunk {
     /// The place of each image among all the inputs.
     pub numbers: Vec<usize>,
     pub images: Stack<'static>,
+    /// Under a mask, the pixels that are known of each image.
+    pub known: Option<Stack<'static>>,
 }
 
 /// The inputs that could not be read. Each has been named already.
@@ -35,7 +36,8 @@ impl Unread {
 pub fn transform(
     found: &Found,
     size: Size,
-    outputs: &[PathBuf],
+    mask: Option<&Mask>,
+    outputs: &ImageFiles,
     screen: &Screen,
     workers: Workers,
     mut work: impl FnMut(&Chunk) -> Result<Vec<Bitmap>>,
@@ -49,14 +51,15 @@ pub fn transform(
         workers.report("files", first, files.len())?;
         let range = first..files.len().min(first + step);
         let (mut numbers, mut images) = (Vec::new(), Vec::new());
-        for (number, loaded) in
-            range.clone().zip(workers.map("reading", range, |number| Ok(read(&files[number], size)))?)
+        for (number, loaded) in range
+            .clone()
+            .zip(workers.map("reading", range, |number| Ok(files[number].read(size, mask, workers)))?)
         {
             match loaded {
                 Ok(loaded) => {
-                    notices.extend(loaded.notice(&files[number]));
+                    notices.extend(loaded.notice(files[number].path()));
                     numbers.push(number);
-                    images.push(loaded.bitmap);
+                    images.push(loaded);
                 }
                 Err(error) if files.len() == 1 => return Err(error.into()),
                 Err(error) => {
@@ -65,11 +68,15 @@ pub fn transform(
                 }
             }
         }
-        let chunk = Chunk { numbers, images: Stack::collect(size, images) };
+        let chunk = Chunk {
+            numbers,
+            images: Stack::collect(size, images.iter().map(|image| &image.bitmap)),
+            known: mask.map(|_| Stack::collect(size, images.iter().flat_map(|image| &image.known))),
+        };
         let results = work(&chunk)?;
-        if !outputs.is_empty() {
+        if !outputs.paths.is_empty() {
             workers.map("writing", chunk.numbers.iter().zip(&results), |(&number, result)| {
-                write(&outputs[number], result)
+                outputs.write(number, result)
             })?;
         }
     }

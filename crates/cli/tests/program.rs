@@ -1,65 +1,11 @@
 //! The real program, failures included.
 
+mod desk;
+
 use std::fs;
-use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
+use std::process::Stdio;
 
-use serde_json::Value;
-use tempfile::TempDir;
-
-/// A folder to work in, holding the photos in `photos` and their model as `m.sfm`.
-struct Desk(TempDir);
-
-impl Desk {
-    fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        fs::create_dir(desk.path("photos")).unwrap();
-        for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/photos")).unwrap().map(Result::unwrap)
-        {
-            fs::copy(entry.path(), desk.path("photos").join(entry.file_name())).unwrap();
-        }
-        desk.text("train photos -o m.sfm");
-        desk
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.path(name), content).unwrap();
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sparsefield"));
-        command.args(line.split(' ')).current_dir(&self.0);
-        command
-    }
-
-    fn run(&self, line: &str) -> Output {
-        self.command(line).output().unwrap()
-    }
-
-    fn text(&self, line: &str) -> String {
-        let output = self.run(line);
-        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
-    }
-
-    fn assert_refused(&self, line: &str, words: &str) {
-        let output = self.run(line);
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert!(matches!(output.status.code(), Some(1 | 2)) && message.contains(words), "{line}: {message}");
-    }
-}
+use desk::Desk;
 
 #[test]
 fn the_demo_recalls_every_kind_of_damage() {
@@ -85,7 +31,7 @@ fn a_folder_of_cues_comes_back_pixel_for_pixel() {
             (&result["cue"], &result["pose"]["dx"]),
             (&format!("cues/{name}.png").into(), &(-5).into())
         );
-        assert_eq!(desk.read(&format!("results/{name}.png")), desk.read(&format!("clean/{name}.png")));
+        assert_eq!(desk.pixels(&format!("results/{name}.png")), desk.pixels(&format!("clean/{name}.png")));
     }
 }
 
@@ -189,25 +135,6 @@ fn bad_input_is_named() {
 }
 
 #[test]
-fn no_command_overwrites_its_input() {
-    let desk = Desk::new();
-    let before = (desk.read("m.sfm"), desk.read("photos/cat.png"));
-    for line in [
-        "degrade photos --flip 0.5 -o photos",
-        "recall m.sfm photos/cat.png -o ./photos/../photos/cat.png",
-        "recall m.sfm photos/horse.png --mask photos/cat.png -o photos/cat.png",
-        "recall m.sfm photos/cat.png --gif m.sfm",
-        "train photos -o photos/cat.png",
-        "export m.sfm -o m.sfm",
-        "evaluate m.sfm photos --csv m.sfm",
-    ] {
-        desk.assert_refused(line, "this is also an input");
-    }
-    desk.assert_refused("train photos --save-topology x -o ./x", "two outputs");
-    assert_eq!((desk.read("m.sfm"), desk.read("photos/cat.png")), before);
-}
-
-#[test]
 fn equal_stems_get_separate_results_and_a_damaged_cue_holds_up_no_other() {
     let desk = Desk::new();
     desk.write("photos/cat.gif", desk.read("photos/horse.png"));
@@ -257,4 +184,40 @@ fn version_help_and_completions() {
             "{command}"
         );
     }
+}
+
+#[test]
+fn mistakes_in_the_arguments_exit_2_and_failures_1() {
+    let desk = Desk::new();
+    for (line, status) in [
+        ("degrade photos/cat.png --rotate -.5 -o a.png", 0),
+        ("degrade photos/cat.png --flip 2 -o a.png", 2),
+        ("recall m.sfm photos --gif a.gif", 2),
+        ("recall m.sfm photos --threads 0", 2),
+        ("recall missing.sfm photos", 1),
+    ] {
+        assert_eq!(desk.run(line).status.code(), Some(status), "{line}");
+    }
+}
+
+#[test]
+fn warnings_name_a_few_images_and_count_the_rest() {
+    let desk = Desk::new();
+    (0..40).for_each(|copy| desk.write(&format!("photos/copy-{copy}.png"), desk.read("photos/cat.png")));
+    desk.text("degrade photos --flip 0.1 --size 16 -o noisy");
+    for line in ["train photos -o a.sfm", "train noisy --links 1 -o a.sfm", "evaluate m.sfm noisy --flip 0"] {
+        let messages = String::from_utf8(desk.run(line).stderr).unwrap();
+        let warnings: Vec<_> = messages.lines().filter(|line| line.starts_with("warning")).collect();
+        assert!(
+            warnings.len() <= 4 && warnings[0].ends_with(" more") && warnings[0].len() < 300,
+            "{messages}"
+        );
+    }
+}
+
+#[test]
+fn the_export_is_of_the_kind_that_matlab_reads() {
+    assert!(
+        Desk::new().text("export m.sfm -o -").starts_with("%%MatrixMarket matrix coordinate real general\n")
+    );
 }

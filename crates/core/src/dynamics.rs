@@ -48,7 +48,7 @@ pub(crate) fn settle_each<N: Network + ?Sized>(
     images: &mut [u8],
 ) -> Result<Vec<Outcome>> {
     workers.map("recalling", images.chunks_exact_mut(cues.size().bytes()).enumerate(), |(index, image)| {
-        let (state, outcome) = settle_one(network, cues.get(index), index, options, workers, |_| {})?;
+        let (state, outcome) = settle_one(network, cues.get(index), index, options, workers, |_| Ok(()))?;
         image.copy_from_slice(state.bytes());
         Ok(outcome)
     })
@@ -61,7 +61,7 @@ pub(crate) fn settle_one<N: Network + ?Sized>(
     index: usize,
     options: &Options,
     workers: Workers,
-    mut observe: impl FnMut(&Bitmap),
+    mut observe: impl FnMut(&Bitmap) -> Result<()>,
 ) -> Result<(Bitmap, Outcome)> {
     let mut run = network.start(cue.clone(), options.level);
     let mut heat = (options.temperature > 0.0)
@@ -82,7 +82,7 @@ pub(crate) fn settle_one<N: Network + ?Sized>(
                 status = Status::Cycle;
             }
         }
-        observe(run.state());
+        observe(run.state())?;
         before_last = Some(std::mem::replace(&mut last, run.state().clone()));
         if is_checkpoint(sweeps) {
             checkpoint = Some(last.clone());

@@ -63,8 +63,8 @@ pub(crate) fn fill_sparse(
     // Each half starts on a byte of its own, so that states are joined and split by copying.
     let half = 8 * size.bytes();
     let doubled_size = Size::new(half, 2).ok().filter(|&doubled| check_links(doubled, 2 * links).is_ok());
-    let Some(doubled_size) = doubled_size.filter(|_| masks.len() == 1 && cues.len() >= FEWEST_FOR_A_BATCH)
-    else {
+    let is_shared = || masks.bytes().chunks(size.bytes()).all(|mask| masks.bytes().starts_with(mask));
+    let Some(doubled_size) = doubled_size.filter(|_| cues.len() >= FEWEST_FOR_A_BATCH && is_shared()) else {
         return fill_each(model, cues, masks, workers);
     };
     let (known, filler) = (masks.get(0), filler(size));

@@ -48,6 +48,11 @@ impl Model {
         Self::from_container(Container::open(path)?).map_err(Error::file(path))
     }
 
+    /// Reads a model file into memory, after which the file may change.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::from_container(Container::read(path)?).map_err(Error::file(path))
+    }
+
     /// Reads the bytes of a model file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Defect> {
         Self::from_container(Container::from_bytes(bytes)?)
@@ -77,13 +82,13 @@ impl Model {
 
     /// Writes the N×(N+1) matrix in Matrix Market form. A row is a receiving neuron, and the last
     /// column is its bias.
-    pub fn export(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn export(&self, out: &mut dyn Write, workers: Workers) -> io::Result<()> {
         let neurons = self.size().pixels();
         let entries = (0..neurons).flat_map(|neuron| {
             let links = self.links_of(neuron).map(move |(source, weight)| (neuron, source, weight));
             links.chain([(neuron, neurons, self.biases()[neuron].into())])
         });
-        write_matrix_market(out, neurons, neurons + 1, entries)
+        write_matrix_market(out, (neurons, neurons + 1, self.weights().len() + neurons), entries, workers)
     }
 
     /// The wiring.

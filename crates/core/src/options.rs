@@ -82,6 +82,7 @@ impl Options<'_> {
         let Some(mask) = &self.mask else { return Ok(()) };
         require(mask.size() == size && [1, cues].contains(&mask.len()), "mask", || {
             format!("expected one {} mask or one for each cue, not {} of {}", size, mask.len(), mask.size())
-        })
+        })?;
+        require(mask.iter().all(|known| known.count_dark() > 0), "mask", || "hides every pixel".into())
     }
 }

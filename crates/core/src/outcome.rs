@@ -5,7 +5,9 @@ use sparsefield_base::{Pose, Stack};
 use crate::Match;
 
 /// Why a recall ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, strum::VariantNames)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr, strum::VariantNames,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Status {
     /// The last sweep changed nothing.

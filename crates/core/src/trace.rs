@@ -1,6 +1,6 @@
 //! A recall recorded sweep by sweep.
 
-use sparsefield_base::{Bitmap, Pose, Result, Workers};
+use sparsefield_base::{Bitmap, Pose, Result, Workers, limits, require};
 
 use crate::{Network, Options, Outcome, dynamics};
 
@@ -23,9 +23,15 @@ impl Trace {
         options: &Options,
         workers: Workers,
     ) -> Result<Self> {
+        let most = limits::TRACED_PIXELS / first.size().pixels() - 1;
+        let has_room = |sweeps: usize| {
+            require(sweeps <= most, "sweeps", || format!("a trace of this size keeps at most {most}"))
+        };
+        // At a temperature, every sweep will run.
+        has_room(if options.temperature > 0.0 { options.sweeps as usize } else { 0 })?;
         let mut states = vec![first.clone()];
-        let (_, outcome) =
-            dynamics::settle_one(network, first, 0, options, workers, |state| states.push(state.clone()))?;
+        let keep = |state: &Bitmap| has_room(states.len()).map(|()| states.push(state.clone()));
+        let (_, outcome) = dynamics::settle_one(network, first, 0, options, workers, keep)?;
         Ok(Self { states, outcome, pose })
     }
 }

@@ -3,8 +3,10 @@
 use std::io;
 use std::path::Path;
 
-use gif::{Encoder, Frame, Repeat};
+use gif::{Encoder, Extension, Frame, Repeat};
 use sparsefield_base::{Bitmap, Result, save};
+
+use crate::write::SIGNATURE;
 
 const WHITE_THEN_BLACK: [u8; 6] = [255, 255, 255, 0, 0, 0];
 
@@ -21,6 +23,7 @@ pub fn write_animation(path: &Path, frames: &[Bitmap]) -> Result<()> {
         let encode = || {
             let mut encoder = Encoder::new(out, width, height, &WHITE_THEN_BLACK)?;
             encoder.set_repeat(Repeat::Infinite)?;
+            encoder.write_raw_extension(Extension::Comment.into(), &[SIGNATURE.as_bytes()])?;
             for (index, bitmap) in frames.iter().enumerate() {
                 let hundredths = if index == 0 || index + 1 == frames.len() { 120 } else { 40 };
                 let buffer = bitmap.pixels().map(u8::from).collect();

@@ -36,9 +36,9 @@ impl Damage {
     /// Damages each image of a stack.
     pub fn apply_all(&self, images: &Stack, seed: u64, workers: Workers) -> Result<Stack<'static>> {
         self.check()?;
-        let cues =
-            workers.map("damaging", 0..images.len(), |index| self.apply(&images.get(index), seed, index))?;
-        Ok(Stack::collect(images.size(), cues))
+        Stack::generate(images.size(), images.len(), "damaging", workers, |index| {
+            self.apply(&images.get(index), seed, index)
+        })
     }
 
     /// Grows a patch from a random pixel, by adding a random pixel of its rim at each step.

@@ -1,31 +1,34 @@
 //! TIFF files with fax compression. The general TIFF decoder knows only Group 4, and only with
 //! the high bit first, where fax machines mostly write Group 3 with the low bit first.
 
-use std::error::Error;
 use std::io::{Read, Seek, SeekFrom};
 
 use hayro_ccitt::{DecodeSettings, EncodingMode};
 use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage};
+use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
-use crate::decode::check_size;
+use crate::budget::{Claim, Failure};
 
+/// The compressions that this module reads: modified Huffman, Group 3 and Group 4.
+pub(crate) const COMPRESSIONS: std::ops::RangeInclusive<u32> = 2..=4;
 const GROUP_3_OPTIONS: Tag = Tag::Unknown(292);
 
-/// The first page, or `None` if the file has another kind of compression.
-pub(crate) fn decode(file: &mut (impl Read + Seek)) -> Result<Option<DynamicImage>, Box<dyn Error>> {
-    let mut tiff = tiff::decoder::Decoder::new(&mut *file)?;
+/// The first page, the right way up.
+pub(crate) fn decode(
+    mut tiff: Decoder<impl Read + Seek>,
+    claim: &mut Claim,
+) -> Result<DynamicImage, Failure> {
     let (width, height) = tiff.dimensions()?;
+    claim.admit(width, height, u64::from(width) * u64::from(height))?;
     let mut number = |tag, default: u32| tiff.find_tag_unsigned(tag).map(|value| value.unwrap_or(default));
     let compression = number(Tag::Compression, 1)?;
     let encoding = match compression {
         3 if number(GROUP_3_OPTIONS, 0)? & 1 == 1 => EncodingMode::Group3_2D,
-        2 | 3 => EncodingMode::Group3_1D,
         4 => EncodingMode::Group4,
-        _ => return Ok(None),
+        _ => EncodingMode::Group3_1D,
     };
-    check_size(width, height, 0)?;
     let (low_bit_first, first_run_is_black) =
         (number(Tag::FillOrder, 1)? == 2, number(Tag::PhotometricInterpretation, 0)? == 1);
     let (strip_rows, orientation) =
@@ -39,7 +42,7 @@ pub(crate) fn decode(file: &mut (impl Read + Seek)) -> Result<Option<DynamicImag
         greys: Vec::new(),
     };
     for (top, (offset, length)) in (0..height).step_by(strip_rows as usize).zip(strips) {
-        let mut data = Vec::new();
+        let (mut data, file) = (Vec::new(), tiff.inner());
         file.seek(SeekFrom::Start(offset))?;
         file.take(length).read_to_end(&mut data)?;
         if low_bit_first {
@@ -61,7 +64,7 @@ pub(crate) fn decode(file: &mut (impl Read + Seek)) -> Result<Option<DynamicImag
         GrayImage::from_raw(width, height, page.greys).ok_or("the fax data is cut short")?,
     );
     image.apply_orientation(Orientation::from_exif(orientation as u8).unwrap_or(Orientation::NoTransforms));
-    Ok(Some(image))
+    Ok(image)
 }
 
 struct Page {

@@ -7,10 +7,10 @@ use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use image::ImageFormat;
-use sparsefield_base::{Error, Result};
+use sparsefield_base::{Defect, Error, Result, Workers, limits};
 
-use crate::pattern;
-use crate::read::open;
+use crate::decode::format_of;
+use crate::{Input, pattern};
 
 /// Formats that people keep pictures in, and that the decoder does not know even by name.
 const OTHER_PICTURES: [&str; 6] = ["heic", "heif", "jp2", "jxl", "psd", "svg"];
@@ -21,7 +21,7 @@ const LITTER: [&str; 4] = ["thumbs.db", "desktop.ini", "__macosx", "icon\r"];
 #[derive(Clone, Debug, Default)]
 pub struct Found {
     /// The inputs in order, with each folder replaced by its images in order of name.
-    pub files: Vec<PathBuf>,
+    pub files: Vec<Input>,
     /// What the folders held besides, apart from hidden files and file managers' litter.
     pub passed_over: Vec<PathBuf>,
 }
@@ -29,10 +29,17 @@ pub struct Found {
 /// Lists the images. A file in a folder counts as one if its name or its content says so, which
 /// means that a damaged image is kept, and fails by name when it is read.
 pub fn find(inputs: &[PathBuf]) -> Result<Found> {
-    let mut found = Found::default();
+    let (mut found, mut piped_bytes) = (Found::default(), 0);
     for input in inputs {
         if !fs::metadata(input).map_err(Error::io(input))?.is_dir() {
-            found.files.push(input.clone());
+            let file = Input::at(input)?;
+            piped_bytes += file.held_bytes() as u64;
+            if piped_bytes > limits::FILE_BYTES {
+                return Err(Error::file(input)(Defect::Image(
+                    "the limit for all pipes together is 1 GiB".into(),
+                )));
+            }
+            found.files.push(file);
             continue;
         }
         let entries =
@@ -45,19 +52,24 @@ pub fn find(inputs: &[PathBuf]) -> Result<Found> {
         if images.is_empty() {
             return Err(Error::io(input)(std::io::Error::other("there are no images in this folder")));
         }
-        found.files.extend(images);
+        found.files.extend(images.into_iter().map(Input::file));
         found.passed_over.extend(others);
     }
     Ok(found)
 }
 
 impl Found {
+    /// The path of each image.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(Input::path)
+    }
+
     /// Each file's stem. A repeated one gets `-2`, `-3` and so on, so that all differ, even on a
     /// file system that ignores case.
     pub fn stems(&self) -> Vec<OsString> {
         let key = |stem: &OsString| stem.to_string_lossy().to_lowercase();
         let mut stems: Vec<OsString> =
-            self.files.iter().map(|path| path.file_stem().unwrap_or_default().into()).collect();
+            self.paths().map(|path| path.file_stem().unwrap_or_default().into()).collect();
         let mut taken: HashSet<_> = stems.iter().map(key).collect();
         let mut uses = HashMap::new();
         for stem in &mut stems {
@@ -92,15 +104,17 @@ fn is_litter(name: &str) -> bool {
 fn is_image(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if ImageFormat::from_extension(&extension).is_some() || OTHER_PICTURES.contains(&extension.as_str()) {
-        return !path.is_dir();
+        // A broken link is a damaged image, but a pipe or device could be waited on for ever.
+        return path.is_file() || !path.exists();
     }
     let has_image_content = || {
-        let mut file = open(path).ok()?;
+        let input = Input::file(path.into());
+        let mut file = input.open(Workers::SERIAL).ok()?;
         // Two letters are all the signature that BMP and PNM have, and a note may start with them.
         let start = file.fill_buf().ok()?;
         let is_note = ["txt", "md"].contains(&extension.as_str()) && str::from_utf8(start).is_ok();
         Some(
-            (image::guess_format(start).is_ok() && !is_note)
+            (format_of(start).is_some() && !is_note)
                 || pattern::is_pattern(&pattern::read_text(path, file).ok()?),
         )
     };

@@ -16,22 +16,31 @@
 //! ```
 
 mod animation;
+mod budget;
 mod damage;
 mod decode;
 mod fax;
 mod find;
+mod greys;
+mod input;
 pub mod pattern;
 mod picture;
 mod read;
+mod region;
+mod scale;
+mod set;
 mod sheet;
+mod strokes;
 mod terminal;
-mod tones;
+mod threshold;
 mod write;
 
 pub use animation::write_animation;
 pub use damage::Damage;
 pub use find::{Found, find};
-pub use read::{ImageSet, Loaded, natural_size, read, read_from};
+pub use input::Input;
+pub use read::{Loaded, Mask, natural_size, read};
+pub use set::{ImageSet, Masks};
 pub use sheet::{Panel, write_sheet};
 pub use terminal::side_by_side;
-pub use write::{Format, write};
+pub use write::{Format, SIGNATURE, write};

@@ -70,16 +70,24 @@ pub(crate) fn parse(text: &str, expected: Size) -> Result<Picture, Defect> {
             "spaces are not pixels in a text pattern; write light pixels as _ or .".into(),
         ));
     }
+    let mut kinds = text.chars().filter(|c| !c.is_whitespace());
+    if let Some(first) = kinds.next().filter(|_| !dark.contains(&true))
+        && let Some(second) = kinds.find(|&mark| mark != first)
+    {
+        return Err(Defect::Image(format!(
+            "{first} and {second} would both be light; write dark pixels as *"
+        )));
+    }
     let width = rows(text).next().map_or(1, |(_, row)| marks(row).count());
     let ragged =
         rows(text).map(|(number, row)| (number, marks(row).count())).find(|&(_, length)| length != width);
     if (ragged.is_some() || width == dark.len()) && dark.len() == expected.pixels() {
-        return Ok(Picture { width: expected.width(), height: expected.height(), dark });
+        return Ok(Picture::new(expected.width(), dark));
     }
     match ragged {
         Some((line, length)) => {
             Err(Defect::Image(format!("line {line} has {length} marks, but the first row has {width}")))
         }
-        None => Ok(Picture { width, height: dark.len() / width, dark }),
+        None => Ok(Picture::new(width, dark)),
     }
 }

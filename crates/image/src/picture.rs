@@ -1,48 +1,49 @@
-//! A two-tone picture at the size of its file, and the rule that scales it.
+//! A two-tone picture at the size of its file.
 
-use sparsefield_base::{Bitmap, Size};
+use sparsefield_base::Bitmap;
 
-/// Unlike a [`Bitmap`], it may be larger than any network.
+/// Unlike a [`Bitmap`], it may be larger than any network, and parts of it may be hidden.
+#[derive(Clone, Debug)]
 pub(crate) struct Picture {
     pub width: usize,
     pub height: usize,
-    pub dark: Vec<bool>,
+    /// Row by row: +1 for dark, −1 for light, and 0 for hidden.
+    pub spins: Vec<i8>,
 }
 
 impl Picture {
-    pub fn of(bitmap: &Bitmap) -> Self {
-        Self { width: bitmap.size().width(), height: bitmap.size().height(), dark: bitmap.pixels().collect() }
+    pub fn new(width: usize, dark: impl IntoIterator<Item = bool>) -> Self {
+        let spins: Vec<_> = dark.into_iter().map(|dark| 2 * i8::from(dark) - 1).collect();
+        Self { width, height: spins.len() / width, spins }
     }
 
-    /// Stretches the picture over `size`. A new pixel is dark if the dark share of the area that it
-    /// covers is at least halfway between the least and the greatest such share. Usually that is
-    /// half, but a drawing made only of thin lines keeps them.
-    pub fn scaled(&self, size: Size) -> Bitmap {
-        if (self.width, self.height) == (size.width(), size.height()) {
-            return Bitmap::from_bools(size, &self.dark);
-        }
-        let columns: Vec<_> = overlaps(self.width, size.width()).collect();
-        let mut coverage = vec![0; size.pixels()];
-        for (from_y, to_y, rows) in overlaps(self.height, size.height()) {
-            let (from, to) = (&self.dark[from_y * self.width..], &mut coverage[to_y * size.width()..]);
-            for &(from_x, to_x, length) in &columns {
-                to[to_x] += usize::from(from[from_x]) * length * rows;
+    pub fn of(bitmap: &Bitmap) -> Self {
+        Self { width: bitmap.size().width(), height: bitmap.size().height(), spins: bitmap.spins() }
+    }
+
+    pub fn hide(&mut self, known: &[bool]) {
+        self.spins.iter_mut().zip(known).for_each(|(spin, &known)| *spin *= i8::from(known));
+    }
+
+    /// Stretches this picture over another as its mask. A pixel there is known if no light pixel
+    /// of the mask overlaps it.
+    pub fn known_over(&self, width: usize, height: usize) -> Vec<bool> {
+        let span = |start: usize, end: usize, from: usize, to: usize| {
+            let (from, to) = (from as u64, to as u64);
+            (start as u64 * to / from) as usize..(end as u64 * to).div_ceil(from) as usize
+        };
+        let mut known = vec![true; width * height];
+        for (y, row) in self.spins.chunks(self.width).enumerate() {
+            let mut x = 0;
+            for run in row.chunk_by(|a, b| a == b) {
+                if run[0] < 0 {
+                    let columns = span(x, x + run.len(), self.width, width);
+                    span(y, y + 1, self.height, height)
+                        .for_each(|y| known[y * width..][columns.clone()].fill(false));
+                }
+                x += run.len();
             }
         }
-        let (least, greatest) =
-            coverage.iter().fold((usize::MAX, 0), |(low, high), &area| (low.min(area), high.max(area)));
-        let doubled_cut = if least < greatest { least + greatest } else { self.width * self.height };
-        Bitmap::from_pixels(size, coverage.iter().map(|area| 2 * area >= doubled_cut))
+        known
     }
-}
-
-/// Divides a line into `from` cells and into `to` cells, and lists the pairs that overlap with the
-/// length that they share, in units that make the whole line `from × to` long.
-fn overlaps(from: usize, to: usize) -> impl Iterator<Item = (usize, usize, usize)> {
-    let mut position = 0;
-    std::iter::from_fn(move || {
-        let (start, old, new) = (position, position / to, position / from);
-        position = ((old + 1) * to).min((new + 1) * from);
-        (old < from).then_some((old, new, position - start))
-    })
 }

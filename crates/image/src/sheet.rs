@@ -5,7 +5,7 @@ use std::path::Path;
 use font8x8::legacy::BASIC_LEGACY;
 use sparsefield_base::{Bitmap, Result, save};
 
-use crate::write::write_grey_png;
+use crate::write::{SIGNATURE, write_grey_png};
 
 const GAP: usize = 12;
 const GLYPH: usize = 8;
@@ -66,7 +66,7 @@ pub fn write_sheet(path: &Path, panels: &[Panel], columns: usize) -> Result<()> 
             cell[(CAPTION_HEIGHT + y) * width + x] = panel.grey(y / zoom * size.width() + x / zoom);
         }
     }
-    save(path, |out| write_grey_png(out, width, height, png::BitDepth::Eight, &canvas))
+    save(path, |out| write_grey_png(out, (width, height), png::BitDepth::Eight, &canvas, Some(SIGNATURE)))
 }
 
 fn grid(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {

@@ -1,8 +1,9 @@
 //! Bitmaps drawn with Braille characters, eight pixels to each.
 
-use sparsefield_base::{Bitmap, Size};
+use sparsefield_base::{Bitmap, Size, Workers};
 
 use crate::picture::Picture;
+use crate::scale::scale;
 
 const GAP: &str = "  ";
 /// The bit of a Braille character for each row and column of its dots.
@@ -14,7 +15,9 @@ pub fn side_by_side(bitmaps: &[&Bitmap], columns: usize) -> String {
     let Some(size) = bitmaps.first().map(|bitmap| bitmap.size()) else { return String::new() };
     let width = size.width().min(2 * (columns / bitmaps.len()).saturating_sub(GAP.len()).max(1));
     let size = Size::new(width, (size.height() * width).div_ceil(size.width())).unwrap_or(size);
-    let shrunk: Vec<_> = bitmaps.iter().map(|bitmap| Picture::of(bitmap).scaled(size)).collect();
+    let shrink =
+        |bitmap| scale(&Picture::of(bitmap), size, Workers::SERIAL).expect("nothing can interrupt it").dark;
+    let shrunk: Vec<_> = bitmaps.iter().copied().map(shrink).collect();
     let line = |top: usize| {
         let strip =
             |bitmap| (0..size.width()).step_by(2).map(|left| braille(bitmap, left, top)).collect::<String>();

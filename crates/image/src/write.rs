@@ -4,9 +4,12 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use bitvec::{order::Msb0, view::BitView};
-use sparsefield_base::{Bitmap, Error, Result, save_unsynced};
+use sparsefield_base::{Bitmap, Error, Result, save};
 
 use crate::pattern;
+
+/// What sheets and animations carry near their start, so that they can be told from a user's own.
+pub const SIGNATURE: &str = "sparsefield";
 
 /// The formats that a bitmap can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,37 +32,45 @@ impl Format {
             _ => Err(Error::io(path)(io::Error::other("an image's name must end in .png, .pbm or .txt"))),
         }
     }
+
+    /// Writes a bitmap in this format. A PNG carries the `signature` near its start.
+    pub fn encode(self, out: &mut dyn Write, bitmap: &Bitmap, signature: Option<&str>) -> io::Result<()> {
+        let (width, height) = (bitmap.size().width(), bitmap.size().height());
+        match self {
+            // A set bit is black in PBM and white in PNG.
+            Self::Png => write_grey_png(
+                out,
+                (width, height),
+                png::BitDepth::One,
+                &padded_rows(&bitmap.negative()),
+                signature,
+            ),
+            Self::Pbm => {
+                writeln!(out, "P4\n{width} {height}")?;
+                out.write_all(&padded_rows(bitmap))
+            }
+            Self::Text => out.write_all(pattern::to_text(bitmap, '_').as_bytes()),
+        }
+    }
 }
 
 /// Writes a bitmap atomically, in the format that the extension names.
 pub fn write(path: &Path, bitmap: &Bitmap) -> Result<()> {
-    let (format, size) = (Format::of(path)?, bitmap.size());
-    save_unsynced(path, |out| match format {
-        // A set bit is black in PBM and white in PNG.
-        Format::Png => write_grey_png(
-            out,
-            size.width(),
-            size.height(),
-            png::BitDepth::One,
-            &padded_rows(&bitmap.negative()),
-        ),
-        Format::Pbm => {
-            writeln!(out, "P4\n{} {}", size.width(), size.height())?;
-            out.write_all(&padded_rows(bitmap))
-        }
-        Format::Text => out.write_all(pattern::to_text(bitmap, '_').as_bytes()),
-    })
+    let format = Format::of(path)?;
+    save(path, |out| format.encode(out, bitmap, None))
 }
 
+/// Writes a grey PNG. Its `signature` is its first chunk of text, as the software that made it.
 pub(crate) fn write_grey_png(
     out: &mut dyn Write,
-    width: usize,
-    height: usize,
+    (width, height): (usize, usize),
     depth: png::BitDepth,
     rows: &[u8],
+    signature: Option<&str>,
 ) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_depth(depth);
+    signature.map(|signature| encoder.add_text_chunk("Software".into(), signature.into())).transpose()?;
     if depth == png::BitDepth::One {
         // These are small however they are packed, and are written by the thousand.
         encoder.set_compression(png::Compression::Fast);

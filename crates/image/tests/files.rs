@@ -3,14 +3,14 @@
 
 use std::fs;
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use image::{DynamicImage, GrayImage, ImageBuffer, ImageFormat, Luma, Rgba, RgbaImage};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparsefield_base::{Bitmap, Purpose, Random, Result, Size, Workers};
 use sparsefield_image::pattern::to_text;
-use sparsefield_image::{Damage, ImageSet, find, natural_size, read, read_from, write};
+use sparsefield_image::{Damage, ImageSet, Input, Mask, find, natural_size, read, write};
 
 fn size(width: usize, height: usize) -> Size {
     Size::new(width, height).unwrap()
@@ -33,7 +33,7 @@ fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
 }
 
 fn decoded(bytes: &[u8], size: Size) -> Result<Bitmap> {
-    Ok(read_from(Path::new("picture"), Cursor::new(bytes), size)?.bitmap)
+    Ok(Input::from_bytes("picture", bytes).read(size, None, Workers::SERIAL)?.bitmap)
 }
 
 fn through_png(image: impl Into<DynamicImage>, size: Size) -> Bitmap {
@@ -106,6 +106,7 @@ fn text_patterns_survive_editors() {
     let complaint = |text: &str| decoded(text.as_bytes(), flag().size()).unwrap_err().to_string();
     assert!(complaint("**_\n\n*_\n").contains("line 3 has 2 marks"));
     assert!(complaint("* *\n***\n").contains("spaces are not pixels"));
+    assert!(complaint("#.\n.#\n").contains("would both be light"));
     assert!(complaint("Scanned on Monday.\n").contains("not PNG"));
 }
 
@@ -152,6 +153,8 @@ fn images_keep_their_size_if_they_agree_and_are_small() {
         write(&path, &Bitmap::blank(size)).unwrap();
         path
     };
+    let natural_size =
+        |files: &[PathBuf]| natural_size(&find(files).unwrap().files, Workers::SERIAL).unwrap();
     assert_eq!(natural_size(&[file(size(100, 20)), file(size(100, 20))]), size(100, 20));
     assert_eq!(natural_size(&[file(size(100, 20)), file(size(20, 100))]), Size::DEFAULT);
     assert_eq!(natural_size(&[file(size(129, 20))]), Size::DEFAULT);
@@ -180,8 +183,95 @@ fn a_cluster_is_one_patch_of_the_share_asked_for() {
     assert_eq!(patch, white);
 }
 
+/// A drawing of lines one pixel wide, 512 pixels square, with a black square of this side in a corner.
+fn drawing(ink: u8, paper: u8, mark: u32) -> GrayImage {
+    GrayImage::from_fn(512, 512, |x, y| {
+        let on_line = x % 90 == 41 || y == 300 || x + y == 600;
+        Luma([if x < 8 + mark && y < 8 + mark && x.min(y) >= 8 {
+            0
+        } else if on_line {
+            ink
+        } else {
+            paper
+        }])
+    })
+}
+
+#[test]
+fn a_local_mark_has_only_a_local_effect() {
+    let corner = Bitmap::from_fn(size(64, 64), |x, y| x.max(y) < 12);
+    for (ink, paper) in [(0, 255), (200, 255), (255, 0)] {
+        let plain = through_png(drawing(ink, paper, 0), corner.size());
+        assert!(
+            (0..64)
+                .all(|x| plain.get(37 * 64 + x) == (ink < paper) && plain.get(61 * 64 + 1) == (ink > paper))
+        );
+        for mark in [8, 70] {
+            let marked = through_png(drawing(ink, paper, mark), corner.size());
+            assert!(marked.get(64 + 1) && plain.over(&marked, &corner) == plain, "{ink} on {paper}, {mark}");
+        }
+    }
+    let icon = |mark| {
+        let drawing = drawing(255, 128, mark);
+        RgbaImage::from_fn(512, 512, |x, y| {
+            let [tone] = drawing[(x, y)].0;
+            Rgba([tone, tone, tone, if tone == 128 { 0 } else { 255 }])
+        })
+    };
+    let (plain, marked) = (through_png(icon(0), corner.size()), through_png(icon(70), corner.size()));
+    assert_eq!(plain.over(&marked, &corner), plain);
+}
+
+#[test]
+fn noise_and_halftones_are_not_taken_for_thin_lines() {
+    let tone = |dark| if dark { 0 } else { 255 };
+    // The most wrong pixels are what a plain majority gives, and a little more.
+    for (factor, flip, most_wrong) in
+        [(2, 0.05, 0.025), (2, 0.2, 0.2), (4, 0.02, 0.002), (4, 0.3, 0.09), (8, 0.2, 0.001)]
+    {
+        let noise =
+            Bitmap::random(size(64 * factor, 64 * factor), flip, &mut Random::new(0, Purpose::Damage, 0));
+        let wrong = through_png(grey(&noise, tone), size(64, 64)).count_dark() as f64 / 4096.0;
+        assert!(wrong <= most_wrong, "{wrong} at {factor} times, {flip} flips");
+    }
+    let halftone = Bitmap::from_fn(size(512, 512), |x, y| x % 7 < 3 && y % 7 < 3);
+    assert_eq!(through_png(grey(&halftone, tone), size(64, 64)).count_dark(), 0);
+}
+
+#[test]
+fn a_mask_that_hides_everything_is_refused() {
+    let white = Input::from_bytes("white.png", encoded(grey(&flag(), |_| 255), ImageFormat::Png));
+    let error = Mask::read(&white, flag().size(), Workers::SERIAL).unwrap_err();
+    assert!(error.to_string().contains("white.png") && error.to_string().contains("hides every pixel"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn what_a_mask_hides_has_no_effect(
+        (width, height) in (20..150u32, 20..150u32),
+        network in prop::sample::select(&[(24, 16), (7, 40), (150, 150)]),
+        has_alpha: bool,
+        seed: u64,
+    ) {
+        let picture = |hidden: [u8; 4]| {
+            let mut random = Random::new(seed, Purpose::Pattern, 0);
+            let picture = RgbaImage::from_fn(width, height, |x, y| {
+                let [grey, alpha] = [100 + random.below(60) as u8, if has_alpha { random.word() as u8 } else { 255 }];
+                let is_known = flag().get((y * 16 / height * 24 + x * 24 / width) as usize);
+                Rgba(if is_known { [grey, grey, grey, alpha] } else { hidden })
+            });
+            let (input, mask) = (Input::from_bytes("cue", encoded(picture, ImageFormat::Png)), Mask::from(&flag()));
+            let loaded = input.read(size(network.0, network.1), Some(&mask), Workers::SERIAL).unwrap();
+            (loaded.bitmap, loaded.known.unwrap())
+        };
+        let (cue, known) = picture([0, 0, 0, 255]);
+        prop_assert!(cue.count_dark() > 0 && cue.count_dark() < known.count_dark());
+        for hidden in [[255; 4], [0; 4], [131, 7, 200, 90]] {
+            prop_assert_eq!(&picture(hidden), &(cue.clone(), known.clone()));
+        }
+    }
 
     #[test]
     fn what_is_written_reads_back(width in 1..70usize, height in 2..20usize, seed: u64) {

@@ -37,11 +37,9 @@ pub enum Source<'a> {
 }
 
 /// Patterns in which each pixel is a fair coin.
-pub fn random_patterns(size: Size, count: usize, seed: u64) -> Stack<'static> {
-    Stack::collect(
-        size,
-        (0..count).map(|index| Bitmap::random(size, 0.5, &mut Random::new(seed, Purpose::Pattern, index))),
-    )
+pub fn random_patterns(size: Size, count: usize, seed: u64, workers: Workers) -> Result<Stack<'static>> {
+    let pattern = |index| Ok(Bitmap::random(size, 0.5, &mut Random::new(seed, Purpose::Pattern, index)));
+    Stack::generate(size, count, "", workers, pattern)
 }
 
 /// Which capacities to measure, and what counts as recalled.
@@ -126,8 +124,8 @@ impl Survey {
         let available = available.min(limits::most_images(size.pixels()));
         let capacity = |(method, links): (Method, usize)| {
             let first = |count: usize| match source {
-                Source::Images(images) => Stack::collect(size, images.iter().take(count)),
-                Source::Random(_) => random_patterns(size, count, self.seed),
+                Source::Images(images) => Ok(Stack::collect(size, images.iter().take(count))),
+                Source::Random(_) => random_patterns(size, count, self.seed, workers),
             };
             let guess = match method {
                 Method::Hebb | Method::Paper => links / 4,
@@ -135,7 +133,7 @@ impl Survey {
                 Method::Dense => links / 12,
             };
             let found =
-                self.bisect(guess, available, |count| self.probe(method, links, &first(count), workers))?;
+                self.bisect(guess, available, |count| self.probe(method, links, &first(count)?, workers))?;
             let images = found.images as f64;
             Ok(Capacity {
                 rule: method,
@@ -193,7 +191,7 @@ impl Survey {
             }
         };
         let topology = (rule != Rule::Learned)
-            .then(|| Blueprint { size, links, seed: self.seed, ..self.wiring }.generate())
+            .then(|| Blueprint { size, links, seed: self.seed, ..self.wiring }.generate_with(workers))
             .transpose()?;
         let settings = Settings {
             rule: Some(rule),

@@ -1,5 +1,7 @@
 //! How well a network recalls, for each kind and level of damage.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 use sparsefield_base::{Bitmap, Pose, Purpose, Random, Result, Stack, Workers, require, require_within};
 use sparsefield_core::{Match, Network, Options, Outcome, Status};
@@ -9,8 +11,8 @@ use crate::interval;
 
 /// The flips in the cues that test failed neurons.
 const FLIP_WITH_FAILURES: f64 = 0.1;
-/// Cues to hold in memory at once.
-const BATCH: usize = 2048;
+/// Pixels to hold in memory at once: 2,048 cues of the default size.
+const BATCH_PIXELS: usize = 2048 * 128 * 128;
 
 /// A kind of damage, to the cue or to the network.
 #[derive(
@@ -87,7 +89,7 @@ pub struct Evaluation {
     pub nearest_share: f64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Verdict {
     Right,
     Other,
@@ -131,18 +133,26 @@ impl Experiment<'_> {
         require_within("trials", trials, 1..=1_000_000)?;
         let levels = if self.levels.is_empty() { Self::usual_levels() } else { self.levels.clone() };
         levels.iter().try_for_each(|&(harm, level)| check(harm, level))?;
-        let images: Vec<_> = images.iter().collect();
+        self.options.check(network.size(), 1)?;
+        let step = BATCH_PIXELS / network.size().pixels().max(128 * 128);
+        let (cues, images): (_, Vec<_>) = (trials.saturating_mul(images.len()), images.iter().collect());
         let row = |(index, &(harm, level)): (usize, &(Harm, f64))| {
-            workers.report("evaluating", index, levels.len())?;
-            // Each round of the images meets a different set of failed neurons.
-            let (cues, step) =
-                (trials * images.len(), if harm == Harm::Failed { images.len() } else { BATCH });
-            let batches = (0..cues).step_by(step).map(|first| first..cues.min(first + step));
-            let inner = if harm == Harm::Failed && trials > 1 { workers.alone() } else { workers };
-            let outer = if inner.threads() > 1 { workers.alone() } else { workers };
-            let cases =
-                outer.map("", batches, |cues| self.try_cues(network, &images, (harm, level), cues, inner))?;
-            Ok(summarise(name, harm, level, &cases.into_iter().flatten().collect::<Vec<_>>()))
+            let mut tally = Tally::default();
+            for first in (0..cues).step_by(step) {
+                workers.report("evaluating", index * cues + first, levels.len() * cues)?;
+                let numbers = first..cues.min(first + step);
+                let try_cues =
+                    |numbers, workers| self.try_cues(network, &images, (harm, level), numbers, workers);
+                let cases = match harm {
+                    // Each cue meets its own failures, so that the cues are independent.
+                    Harm::Failed => {
+                        workers.map("", numbers, |cue| try_cues(cue..cue + 1, workers.alone()))?
+                    }
+                    _ => vec![try_cues(numbers, workers)?],
+                };
+                cases.iter().flatten().for_each(|case| tally.add(case));
+            }
+            Ok(tally.summarise(name, harm, level))
         };
         levels.iter().enumerate().map(row).collect()
     }
@@ -170,6 +180,7 @@ impl Experiment<'_> {
         let surviving = |image: &Bitmap| image.combine(&failed, |pixel, failed| pixel & !failed);
         let (images, survivors): (Vec<_>, _) =
             (images.iter().map(surviving).collect(), size.pixels() - failed.count_dark());
+        let known = options.mask.as_ref().map(|known| known.get(0));
         workers.map("", 0..cues.len(), |index| {
             let right = &images[(numbers.start + index) % images.len()];
             let (cue, result) = (surviving(&cues.get(index)), surviving(&recalled.images.get(index)));
@@ -185,7 +196,11 @@ impl Experiment<'_> {
                 Verdict::Unmatched(status)
             };
             let pixel_error = result.distance(right) as f64 / survivors.max(1) as f64;
-            let nearest_is_right = images.iter().min_by_key(|image| image.distance(&cue)) == Some(right);
+            let distance = |image: &&Bitmap| match &known {
+                Some(known) => image.combine(&cue, |a, b| a ^ b).count_both(known),
+                None => image.distance(&cue),
+            };
+            let nearest_is_right = images.iter().min_by_key(distance) == Some(right);
             Ok(Case { verdict, pixel_error, sweeps, nearest_is_right })
         })
     }
@@ -219,30 +234,51 @@ fn check(harm: Harm, level: f64) -> Result<()> {
     }
 }
 
-fn summarise(network: &'static str, damage: Harm, level: f64, cases: &[Case]) -> Evaluation {
-    let (cues, count) = (cases.len(), |verdict| cases.iter().filter(|case| case.verdict == verdict).count());
-    let right = count(Verdict::Right);
-    let (exact_low, exact_high) = interval::of_share(right, cues);
-    let (pixel_error, (error_low, error_high)) =
-        interval::of_mean(&cases.iter().map(|case| case.pixel_error).collect::<Vec<_>>());
-    Evaluation {
-        network,
-        damage,
-        level,
-        cues,
-        exact_share: right as f64 / cues as f64,
-        exact_low,
-        exact_high,
-        pixel_error,
-        error_low,
-        error_high,
-        sweeps: cases.iter().map(|case| f64::from(case.sweeps)).sum::<f64>() / cues as f64,
-        right,
-        other: count(Verdict::Other),
-        negative: count(Verdict::Negative),
-        spurious: count(Verdict::Unmatched(Status::Settled)),
-        cycle: count(Verdict::Unmatched(Status::Cycle)),
-        capped: count(Verdict::Unmatched(Status::Capped)),
-        nearest_share: cases.iter().filter(|case| case.nearest_is_right).count() as f64 / cues as f64,
+/// The cases of one row, added up.
+#[derive(Default)]
+struct Tally {
+    verdicts: HashMap<Verdict, usize>,
+    errors: f64,
+    squared_errors: f64,
+    sweeps: u64,
+    nearest_is_right: usize,
+}
+
+impl Tally {
+    fn add(&mut self, case: &Case) {
+        *self.verdicts.entry(case.verdict).or_default() += 1;
+        self.errors += case.pixel_error;
+        self.squared_errors += case.pixel_error * case.pixel_error;
+        self.sweeps += u64::from(case.sweeps);
+        self.nearest_is_right += usize::from(case.nearest_is_right);
+    }
+
+    fn summarise(&self, network: &'static str, damage: Harm, level: f64) -> Evaluation {
+        let (cues, count) =
+            (self.verdicts.values().sum(), |verdict| self.verdicts.get(&verdict).copied().unwrap_or(0));
+        let right = count(Verdict::Right);
+        let (exact_low, exact_high) = interval::of_share(right, cues);
+        let (pixel_error, (error_low, error_high)) =
+            interval::of_mean(cues, self.errors, self.squared_errors);
+        Evaluation {
+            network,
+            damage,
+            level,
+            cues,
+            exact_share: right as f64 / cues as f64,
+            exact_low,
+            exact_high,
+            pixel_error,
+            error_low,
+            error_high,
+            sweeps: self.sweeps as f64 / cues as f64,
+            right,
+            other: count(Verdict::Other),
+            negative: count(Verdict::Negative),
+            spurious: count(Verdict::Unmatched(Status::Settled)),
+            cycle: count(Verdict::Unmatched(Status::Cycle)),
+            capped: count(Verdict::Unmatched(Status::Capped)),
+            nearest_share: self.nearest_is_right as f64 / cues as f64,
+        }
     }
 }

@@ -13,11 +13,11 @@ pub(crate) fn of_share(hits: usize, trials: usize) -> (f64, f64) {
     )
 }
 
-/// The mean of some shares, and the normal interval around it.
-pub(crate) fn of_mean(shares: &[f64]) -> (f64, (f64, f64)) {
-    let count = shares.len() as f64;
-    let mean = shares.iter().sum::<f64>() / count;
-    let variance = shares.iter().map(|share| (share - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
+/// The mean of `count` shares, from their sum and the sum of their squares, and the normal interval
+/// around it.
+pub(crate) fn of_mean(count: usize, sum: f64, squares: f64) -> (f64, (f64, f64)) {
+    let (count, mean) = (count as f64, sum / count as f64);
+    let variance = (squares - sum * mean).max(0.0) / (count - 1.0).max(1.0);
     let spread = Z * (variance / count).sqrt();
     (mean, ((mean - spread).max(0.0), (mean + spread).min(1.0)))
 }
@@ -31,6 +31,6 @@ mod tests {
         let close = |(a, b): (f64, f64), (c, d): (f64, f64)| (a - c).abs() < 1e-4 && (b - d).abs() < 1e-4;
         assert!(close(of_share(50, 100), (0.4038, 0.5962)));
         assert!(close(of_share(10, 10), (0.7225, 1.0)));
-        assert!(close(of_mean(&[0.4, 0.6]).1, (0.304, 0.696)));
+        assert!(close(of_mean(2, 0.4 + 0.6, 0.16 + 0.36).1, (0.304, 0.696)));
     }
 }

@@ -5,7 +5,7 @@
 //! use sparsefield_core::{Catalog, Dense};
 //! use sparsefield_lab::{Experiment, Harm, Table, random_patterns};
 //!
-//! let images = random_patterns(Size::new(32, 32)?, 5, 0);
+//! let images = random_patterns(Size::new(32, 32)?, 5, 0, Workers::SERIAL)?;
 //! let network = Dense::new(&Catalog::numbered_names(5), &images)?;
 //! let experiment = Experiment { levels: vec![(Harm::Flip, 0.2)], ..Experiment::default() };
 //! let rows = experiment.run("dense", &network, &images, Workers::default())?;

@@ -28,7 +28,7 @@ pub struct Throughput {
 /// States in which the model comes to rest from random starts. They stand in for its images, which
 /// it does not keep.
 pub fn attractors(model: &Model, workers: Workers) -> Result<Stack<'static>> {
-    Ok(model.recall(&random_patterns(model.size(), 16, 0), &Options::default(), workers)?.images)
+    Ok(model.recall(&random_patterns(model.size(), 16, 0, workers)?, &Options::default(), workers)?.images)
 }
 
 /// Recalls `cues`, `batch` to a call, again and again for about `duration`.

@@ -10,7 +10,7 @@ fn size() -> Size {
 
 #[test]
 fn outcomes_are_told_apart() {
-    let images = random_patterns(size(), 4, 0);
+    let images = random_patterns(size(), 4, 0, Workers::SERIAL).unwrap();
     let network = Dense::new(&Catalog::numbered_names(4), &images).unwrap();
     let levels = vec![(Harm::Flip, 0.1), (Harm::Flip, 0.5), (Harm::Flip, 0.9), (Harm::Failed, 0.5)];
     let experiment = Experiment { levels, ..Experiment::default() };
@@ -45,7 +45,7 @@ fn capacity_ranks_the_rules_and_finds_the_dense_limit() {
 
 #[test]
 fn capacity_says_when_the_images_run_out() {
-    let images = Stack::collect(size(), random_patterns(size(), 3, 0).iter());
+    let images = Stack::collect(size(), random_patterns(size(), 3, 0, Workers::SERIAL).unwrap().iter());
     let rows = Survey { links: vec![7], ..Survey::default() }
         .run(&Source::Images(images), Workers::default())
         .unwrap();

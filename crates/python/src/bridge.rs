@@ -1,13 +1,15 @@
 //! What every binding needs: errors, arguments, and running without the interpreter.
 
+use std::io;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use sparsefield_base::{Defect, Error, Result, Size, Stack, Workers};
 use sparsefield_core::Level;
@@ -31,11 +33,29 @@ const POLL: Duration = Duration::from_millis(50);
 
 pub fn raise(error: Error) -> PyErr {
     match &error {
-        Error::Io { cause, .. } => std::io::Error::new(cause.kind(), error.to_string()).into(),
+        Error::Io { path, cause } => os_error(path, cause),
+        Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::File { .. } => FormatError::new_err(error.to_string()),
         Error::Parameter { .. } => PyValueError::new_err(error.to_string()),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
     }
+}
+
+/// As Python's own, with `errno` and `filename`. `OSError` picks its subclass by the number.
+fn os_error(path: &Path, cause: &io::Error) -> PyErr {
+    let build = |py: Python| {
+        let named = |name| py.import("errno")?.getattr(name)?.extract::<i32>();
+        let (errno, windows_code) = match (cause.raw_os_error(), cause.kind()) {
+            (Some(code), _) => (code, cfg!(windows).then_some(code)),
+            (None, io::ErrorKind::IsADirectory) => (named("EISDIR")?, None),
+            (None, io::ErrorKind::PermissionDenied) => (named("EACCES")?, None),
+            (None, _) => (named("EINVAL")?, None),
+        };
+        let words = cause.to_string().replace(&format!(" (os error {errno})"), "");
+        let arguments = (errno, words, path.as_os_str(), windows_code);
+        Ok(PyErr::from_value(py.get_type::<PyOSError>().call1(arguments)?))
+    };
+    Python::attach(build).unwrap_or_else(|error| error)
 }
 
 pub fn raise_defect(defect: Defect) -> PyErr {
@@ -85,7 +105,8 @@ pub fn run<T: Send>(
             && let Ok(mut last_poll) = last_poll.lock()
             && last_poll.elapsed() > POLL
         {
-            if let Err(error) = Python::attach(|py| py.check_signals()) {
+            // A daemon thread may still be at work while the interpreter shuts down.
+            if let Some(Err(error)) = Python::try_attach(|py| py.check_signals()) {
                 raised.get_or_init(|| error);
             }
             *last_poll = Instant::now();

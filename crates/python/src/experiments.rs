@@ -65,7 +65,7 @@ pub fn capacity(py: Python, images: Option<Packed>, shape: Shape, given: PySurve
 #[pyfunction]
 pub fn random_patterns(py: Python, count: usize, shape: Shape, seed: u64) -> PyResult<Array<u8>> {
     let size = size(shape)?;
-    Ok(packed(py, py.detach(|| sparsefield_lab::random_patterns(size, count, seed))))
+    Ok(packed(py, run(py, None, |workers| sparsefield_lab::random_patterns(size, count, seed, workers))?))
 }
 
 #[pyfunction]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use sparsefield_base::Pose;
-use sparsefield_image::{Damage, ImageSet, find, write};
+use sparsefield_image::{Damage, ImageSet, Masks, find, write};
 
 use crate::bridge::{self, Array, Packed, Shape, packed, run, size, stack};
 
@@ -25,10 +25,62 @@ pub fn read_images(
     Ok((packed(py, images), shape, names, notices))
 }
 
+/// Masks as packed bitmaps, or as files.
+#[derive(FromPyObject)]
+pub enum GivenMasks<'py> {
+    Packed(Packed<'py>),
+    Paths(Vec<PathBuf>),
+}
+
+/// Cues from files, read under their masks, and the pixels that are known of each.
+#[pyfunction]
+pub fn read_masked<'py>(
+    py: Python<'py>,
+    paths: Vec<PathBuf>,
+    shape: Shape,
+    masks: GivenMasks,
+    threads: Option<usize>,
+) -> PyResult<(Read<'py>, Array<'py, u8>)> {
+    let (size, found) = (size(shape)?, run(py, threads, |_| find(&paths))?);
+    let mask_files;
+    let masks = match &masks {
+        GivenMasks::Packed(bits) => Masks::Bitmaps(stack(size, bits)?),
+        GivenMasks::Paths(paths) => {
+            mask_files = run(py, threads, |_| find(paths))?.files;
+            Masks::Files(&mask_files)
+        }
+    };
+    let (set, known) = run(py, threads, |workers| ImageSet::read_masked(&found, size, &masks, workers))?;
+    Ok(((packed(py, set.images), shape, set.names, set.notices), packed(py, known)))
+}
+
+/// Masks from files, for cues that are arrays.
+#[pyfunction]
+pub fn read_masks(
+    py: Python,
+    paths: Vec<PathBuf>,
+    shape: Shape,
+    threads: Option<usize>,
+) -> PyResult<Array<u8>> {
+    let size = size(shape)?;
+    Ok(packed(py, run(py, threads, |workers| Masks::Files(&find(&paths)?.files).known(size, workers))?))
+}
+
 #[pyfunction]
 pub fn write_image(py: Python, path: PathBuf, image: Packed, shape: Shape) -> PyResult<()> {
     let image = stack(size(shape)?, &image)?.get(0);
     run(py, None, |_| write(&path, &image))
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct PyDamage {
+    flip: f64,
+    cluster: f64,
+    shift: (i32, i32),
+    rotate: f64,
+    seed: u64,
+    threads: Option<usize>,
 }
 
 #[pyfunction]
@@ -36,11 +88,10 @@ pub fn degrade<'py>(
     py: Python<'py>,
     images: Packed,
     shape: Shape,
-    damage: (f64, f64, i32, i32, f64),
-    seed: u64,
-    threads: Option<usize>,
+    given: PyDamage,
 ) -> PyResult<Array<'py, u8>> {
-    let ((flip, cluster, dx, dy, degrees), images) = (damage, stack(size(shape)?, &images)?);
-    let damage = Damage { flip, cluster, pose: Pose { dx, dy, degrees } };
+    let PyDamage { flip, cluster, shift: (dx, dy), rotate: degrees, seed, threads } = given;
+    let (damage, images) =
+        (Damage { flip, cluster, pose: Pose { dx, dy, degrees } }, stack(size(shape)?, &images)?);
     Ok(packed(py, run(py, threads, |workers| damage.apply_all(&images, seed, workers))?))
 }

@@ -19,7 +19,9 @@ pub struct PyOptions<'py> {
     update: String,
     sweeps: u32,
     mask: Option<Packed<'py>>,
-    align: Option<(u32, f64)>,
+    align: bool,
+    max_shift: u32,
+    max_rotate: f64,
     temperature: f64,
     seed: u64,
     level: Option<String>,
@@ -32,7 +34,7 @@ impl PyOptions<'_> {
             update: choice("update", &self.update)?,
             sweeps: self.sweeps,
             mask: self.mask.as_ref().map(|mask| stack(size, mask)).transpose()?,
-            align: self.align.map(|(max_shift, max_rotate)| Alignment { max_shift, max_rotate }),
+            align: self.align.then_some(Alignment { max_shift: self.max_shift, max_rotate: self.max_rotate }),
             temperature: self.temperature,
             seed: self.seed,
             first_cue: 0,
@@ -170,12 +172,16 @@ impl PyNetwork {
         ))
     }
 
-    fn fields<'py>(&self, py: Python<'py>, states: Packed) -> PyResult<Array<'py, i32>> {
-        let states = stack(self.network().size(), &states)?;
-        let fields = run(py, None, |workers| {
-            workers.map("", states.iter(), |state| Ok(self.network().fields(&state)))
-        })?;
-        Ok(fields.concat().into_pyarray(py))
+    /// Writes to `fields`, which NumPy has allocated with a place for each pixel of `states`.
+    fn fields(&self, py: Python, states: Packed, mut fields: PyReadwriteArray1<i32>) -> PyResult<()> {
+        let (network, fields) = (self.network(), fields.as_slice_mut()?);
+        let states = stack(network.size(), &states)?;
+        let work = states.iter().zip(fields.chunks_mut(network.size().pixels()));
+        let fill = |(state, fields): (_, &mut [i32])| {
+            fields.copy_from_slice(&network.fields(&state));
+            Ok(())
+        };
+        run(py, None, |workers| workers.map("", work, fill)).map(drop)
     }
 
     fn energies<'py>(&self, py: Python<'py>, states: Packed) -> PyResult<Array<'py, f64>> {
@@ -205,12 +211,12 @@ impl PyNetwork {
 
     fn export(&self, py: Python, path: PathBuf) -> PyResult<()> {
         let model = self.model()?;
-        run(py, None, |_| save(&path, |out| model.export(out)))
+        run(py, None, |workers| save(&path, |out| model.export(out, workers)))
     }
 }
 
 /// Opens a model file. A topology file is refused by name.
 #[pyfunction]
-pub fn open(py: Python, path: PathBuf) -> PyResult<PyNetwork> {
-    run(py, None, |_| Model::open(&path)).map(PyNetwork::from)
+pub fn open(py: Python, path: PathBuf, mapped: bool) -> PyResult<PyNetwork> {
+    run(py, None, |_| if mapped { Model::open(&path) } else { Model::read(&path) }).map(PyNetwork::from)
 }

@@ -45,7 +45,7 @@ impl PyTopology {
     #[staticmethod]
     fn generate(py: Python, shape: Shape, links: usize, wiring: Wiring, seed: u64) -> PyResult<Self> {
         let blueprint = Blueprint { size: size(shape)?, links, seed, ..blueprint(wiring)? };
-        run(py, None, |_| blueprint.generate()).map(Self)
+        run(py, None, |workers| blueprint.generate_with(workers)).map(Self)
     }
 
     #[staticmethod]
@@ -54,8 +54,8 @@ impl PyTopology {
     }
 
     #[staticmethod]
-    fn open(py: Python, path: PathBuf) -> PyResult<Self> {
-        run(py, None, |_| Topology::open(&path)).map(Self)
+    fn read(py: Python, path: PathBuf) -> PyResult<Self> {
+        run(py, None, |_| Topology::read(&path)).map(Self)
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
@@ -63,7 +63,7 @@ impl PyTopology {
     }
 
     fn export(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        run(py, None, |_| save(&path, |out| self.0.export(out)))
+        run(py, None, |workers| save(&path, |out| self.0.export(out, workers)))
     }
 
     #[getter]

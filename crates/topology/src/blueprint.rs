@@ -1,6 +1,6 @@
 //! The parameters of a random topology, and their defaults.
 
-use sparsefield_base::{Result, Size, require, require_within};
+use sparsefield_base::{Result, Size, Workers, require, require_within};
 
 use crate::generate::{Reach, Wiring, disc};
 use crate::{Topology, check_links};
@@ -60,8 +60,7 @@ impl Blueprint {
     const RECIPROCITY_TOLERANCE: f64 = 0.01;
 
     /// Near links into each neuron: by default half of them but at most 6, if the radius holds that
-    /// many. The
-    /// defaults come from the experiments in `docs/results.md`.
+    /// many. The defaults come from the experiments in `docs/results.md`.
     pub fn near(&self) -> usize {
         let room = || self.radius.map_or(usize::MAX, |radius| disc(radius.min(Self::MAX_RADIUS)).len());
         match self.family {
@@ -81,15 +80,20 @@ impl Blueprint {
 
     /// Draws the topology.
     pub fn generate(&self) -> Result<Topology> {
+        self.generate_with(Workers::SERIAL)
+    }
+
+    /// Like [`Self::generate`], and reports its progress.
+    pub fn generate_with(&self, workers: Workers) -> Result<Topology> {
         self.check()?;
         let mut wiring = Wiring::new(self.size, self.links, self.reciprocity, self.seed);
         match self.family {
             Family::NearFar => {
-                wiring.add(&Reach::Within(disc(self.radius())), self.near());
-                wiring.add(&Reach::Anywhere, self.links);
+                wiring.add(&Reach::Within(disc(self.radius())), self.near(), workers)?;
+                wiring.add(&Reach::Anywhere, self.links, workers)?;
             }
-            Family::Uniform => wiring.add(&Reach::Anywhere, self.links),
-            Family::Gaussian => wiring.add(&Reach::Gaussian(self.radius()), self.links),
+            Family::Uniform => wiring.add(&Reach::Anywhere, self.links, workers)?,
+            Family::Gaussian => wiring.add(&Reach::Gaussian(self.radius()), self.links, workers)?,
         }
         let paired = wiring.paired_share();
         let topology = Topology::new(self.size, self.links, wiring.into_sources())?;

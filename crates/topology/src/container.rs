@@ -91,12 +91,11 @@ pub struct Container {
 impl Container {
     /// Maps a file into memory.
     pub fn open(path: &Path) -> Result<Self> {
+        if !std::fs::metadata(path).map_err(Error::io(path))?.is_file() {
+            return Self::read(path);
+        }
         let map = || {
-            let mut file = File::open(path)?;
-            if !file.metadata()?.is_file() {
-                // Reading a folder gives the system's own words for the mistake.
-                file.read_exact(&mut [0])?;
-            }
+            let file = File::open(path)?;
             // SAFETY: another process could change the file under the map. Ours never does, since
             // saving replaces a file by renaming. If another does, results may be wrong, and
             // truncation raises SIGBUS, but no unchecked index is ever read from the map.
@@ -106,6 +105,15 @@ impl Container {
             }
         };
         Self::verify(map().map_err(Error::io(path))?).map_err(Error::file(path))
+    }
+
+    /// Reads a file or pipe into memory.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(limits::FILE_BYTES).read_to_end(&mut bytes))
+            .map_err(Error::io(path))?;
+        Self::from_bytes(&bytes).map_err(Error::file(path))
     }
 
     /// Copies a file that is already in memory.

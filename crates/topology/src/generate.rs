@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use sparsefield_base::{Purpose, Random, Size};
+use sparsefield_base::{Purpose, Random, Result, Size, Workers};
 
 /// Where a group of links may come from.
 pub(crate) enum Reach {
@@ -54,10 +54,12 @@ impl Wiring {
 
     /// Brings each neuron up to `total` links from within `reach`. A border neuron with too few
     /// pixels in reach takes them all, and makes up the rest in the next group.
-    pub fn add(&mut self, reach: &Reach, total: usize) {
-        let quotas: Vec<_> = (0..self.size.pixels()).map(|neuron| self.room(reach, neuron, total)).collect();
-        self.add_pairs(reach, &quotas);
-        for (neuron, &quota) in quotas.iter().enumerate() {
+    pub fn add(&mut self, reach: &Reach, total: usize, workers: Workers) -> Result<()> {
+        let mut quotas = Vec::new();
+        workers
+            .each("drawing", 0..self.size.pixels(), |neuron| quotas.push(self.room(reach, neuron, total)))?;
+        self.add_pairs(reach, &quotas, workers)?;
+        workers.each("drawing", quotas.iter().enumerate(), |(neuron, &quota)| {
             let mut misses = 0;
             while self.filled[neuron] < quota {
                 match self.draw(reach, neuron, misses) {
@@ -65,7 +67,7 @@ impl Wiring {
                     None => misses += 1,
                 }
             }
-        }
+        })
     }
 
     pub fn paired_share(&self) -> f64 {
@@ -84,14 +86,18 @@ impl Wiring {
 
     /// Links neurons both ways until the reciprocal share is met. A neuron that finds only full
     /// partners takes one over, and the neuron that it displaced searches on.
-    fn add_pairs(&mut self, reach: &Reach, quotas: &[usize]) {
+    fn add_pairs(&mut self, reach: &Reach, quotas: &[usize], workers: Workers) -> Result<()> {
         let settled = self.filled.clone();
         let wanted = (self.reciprocity * quotas.iter().sum::<usize>() as f64).ceil() as usize;
         let free_slots = |neuron: usize| std::iter::repeat_n(neuron as u32, quotas[neuron] - settled[neuron]);
         let mut slots: Vec<_> = (0..quotas.len()).flat_map(free_slots).collect();
-        self.random.shuffle(&mut slots);
+        workers
+            .each("pairing", (1..slots.len()).rev(), |last| slots.swap(last, self.random.below(last + 1)))?;
         let mut draws_left = slots.len() * Self::DRAWS_PER_LINK;
         while let Some(neuron) = slots.pop().filter(|_| self.paired < wanted) {
+            if slots.len() % 1024 == 0 {
+                workers.report("pairing", self.paired, wanted)?;
+            }
             let (mut neuron, mut misses) = (neuron as usize, 0);
             while self.filled[neuron] < quotas[neuron] && draws_left > 0 && misses < Self::DRAWS_PER_LINK {
                 draws_left -= 1;
@@ -114,6 +120,7 @@ impl Wiring {
                 }
             }
         }
+        Ok(())
     }
 
     /// One try at a new source for `neuron`.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use sparsefield_base::{Defect, Error, Result, Size, limits, require, save};
+use sparsefield_base::{Defect, Error, Result, Size, Workers, limits, require, save};
 
 use crate::container::{Container, Kind, Section};
 use crate::write_matrix_market;
@@ -59,6 +59,11 @@ impl Topology {
         Self::parse(Container::open(path)?).map_err(Error::file(path))
     }
 
+    /// Reads a topology file into memory, after which the file may change.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(Container::read(path)?).map_err(Error::file(path))
+    }
+
     /// Reads the bytes of a topology file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Defect> {
         Self::parse(Container::from_bytes(bytes)?)
@@ -80,13 +85,18 @@ impl Topology {
     }
 
     /// Writes the N×N matrix of ones in Matrix Market form. A row is a receiving neuron.
-    pub fn export(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn export(&self, out: &mut dyn Write, workers: Workers) -> io::Result<()> {
         let entries = self
             .sources()
             .iter()
             .enumerate()
             .map(|(link, &source)| (link / self.links(), source as usize, 1));
-        write_matrix_market(out, self.size().pixels(), self.size().pixels(), entries)
+        write_matrix_market(
+            out,
+            (self.size().pixels(), self.size().pixels(), self.sources().len()),
+            entries,
+            workers,
+        )
     }
 
     /// The width and height of the network.

@@ -1,7 +1,7 @@
 //! How well a model stores its images, found by recalling them.
 
 use serde::Serialize;
-use sparsefield_base::Result;
+use sparsefield_base::{Result, listed};
 use sparsefield_core::{Model, Options};
 
 use crate::lessons::Lessons;
@@ -131,18 +131,17 @@ impl Report {
     /// A line for each thing that a user should know went wrong.
     pub fn warnings(&self) -> Vec<String> {
         let name = |image: usize| &self.images[image].name;
-        let twins = self.twins.iter().map(|&Twins { images: [a, b], distance }| {
-            let why = if distance == 0 {
-                "are the same image"
-            } else {
-                "differ in one pixel, so they cannot both be stable"
-            };
-            format!("{} and {} {why}", name(a), name(b))
+        let twins = [(0, "the same image"), (1, "one pixel apart, so that they cannot both be stable")];
+        let twins = twins.into_iter().filter_map(|(distance, heading)| {
+            let pairs = self.twins.iter().filter(|twins| twins.distance == distance);
+            let pairs: Vec<_> =
+                pairs.map(|&Twins { images: [a, b], .. }| format!("{} and {}", name(a), name(b))).collect();
+            (!pairs.is_empty()).then(|| format!("{heading}: {}", listed(&pairs)))
         });
         let list = |heading: &str, include: fn(&ImageReport) -> bool| {
             let names: Vec<_> =
                 self.images.iter().filter(|image| include(image)).map(|image| image.name.as_str()).collect();
-            (!names.is_empty()).then(|| format!("{heading}: {}", names.join(", ")))
+            (!names.is_empty()).then(|| format!("{heading}: {}", listed(&names)))
         };
         let unstored = list("not stored exactly", |image| !image.stored());
         let weak = list("stored, but not recalled well from 20% flips", |image| {

@@ -1,6 +1,6 @@
 //! What a caller can choose about training.
 
-use sparsefield_base::{Result, Size, require, require_within};
+use sparsefield_base::{Result, Size, Workers, require, require_within};
 use sparsefield_core::Level;
 use sparsefield_topology::{Blueprint, Topology, check_links};
 
@@ -89,9 +89,9 @@ impl Settings {
     }
 
     /// The wiring for a rule that does not choose its own.
-    pub(crate) fn fixed_wiring(&self, size: Size) -> Result<Topology> {
+    pub(crate) fn fixed_wiring(&self, size: Size, workers: Workers) -> Result<Topology> {
         let default = Blueprint { size, seed: self.seed, ..Blueprint::default() };
         let links = self.links.unwrap_or(default.links.min(size.pixels() - 1));
-        self.topology.clone().map_or_else(|| Blueprint { links, ..default }.generate(), Ok)
+        self.topology.clone().map_or_else(|| Blueprint { links, ..default }.generate_with(workers), Ok)
     }
 }

@@ -42,7 +42,7 @@ const DEMANDS: [f32; 3] = [Rewirer::STABLE, 0.6, 1.0];
 impl Job<'_> {
     fn on_fixed_wiring(self) -> Result<Trained> {
         let Self { lessons, settings, .. } = self;
-        let topology = settings.fixed_wiring(lessons.size)?;
+        let topology = settings.fixed_wiring(lessons.size, self.workers)?;
         let mut neurons = untrained(&topology);
         if settings.hebbian_start {
             neurons.iter_mut().enumerate().for_each(|(own, neuron)| hebb(own, neuron, lessons));

@@ -149,7 +149,9 @@ fn images_one_pixel_apart_are_named_and_cost_no_links() {
     let report = trained(&Stack::collect(Size::DEFAULT, images), Settings::default()).report;
     assert_eq!(report.twins, [Twins { images: [1, 7], distance: 0 }, Twins { images: [3, 8], distance: 1 }]);
     assert_eq!((report.links, report.images.iter().filter(|image| !image.stored()).count()), (7, 1));
-    assert!(report.warnings().contains(&"3 and 8 differ in one pixel, so they cannot both be stable".into()));
+    assert!(
+        report.warnings().contains(&"one pixel apart, so that they cannot both be stable: 3 and 8".into())
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use sparsefield_image::{Damage, find};
 use sparsefield_lab::{Throughput, align_columns, attractors, measure_throughput};
 use sparsefield_trainer::{Settings, train};
 
-use crate::args::{SweepArgs, read_images};
+use crate::args::{self, SweepArgs, read_images};
 use crate::photos::photos;
 use crate::screen::{Screen, counted};
 
@@ -26,9 +26,10 @@ Examples:
   sparsefield bench photos.sfm --images images --batch 1,64,8192 --threads 1")]
 pub struct Bench {
     /// The model [default: the built-in photos, trained now]
+    #[arg(value_parser = args::input())]
     model: Option<PathBuf>,
     /// Make the cues from these images [default: from states in which the model settles]
-    #[arg(long, value_name = "IMAGE|DIR", num_args = 1.., requires = "model")]
+    #[arg(long, value_name = "IMAGE|DIR", num_args = 1.., requires = "model", value_parser = args::input())]
     images: Vec<PathBuf>,
     /// Links into each neuron of the built-in model
     #[arg(long, value_name = "K", conflicts_with = "model")]
@@ -58,8 +59,8 @@ impl Bench {
             (Damage { flip: self.flip, ..Damage::default() }, Workers::new(Some(workers.threads()))?);
         let measure = |(index, &batch): (usize, &usize)| {
             workers.report("timing", index, self.batch.len())?;
-            let clean = (0..FEWEST_CUES.next_multiple_of(batch)).map(|cue| images.get(cue % images.len()));
-            let cues = damage.apply_all(&Stack::collect(size, clean), 0, unwatched)?;
+            let cue = |index| damage.apply(&images.get(index % images.len()), 0, index);
+            let cues = Stack::generate(size, FEWEST_CUES.next_multiple_of(batch), "damaging", workers, cue)?;
             measure_throughput(
                 &model,
                 &cues,

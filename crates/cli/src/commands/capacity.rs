@@ -5,8 +5,8 @@ use sparsefield_base::{Size, Workers};
 use sparsefield_image::find;
 use sparsefield_lab::{Method, Source, Survey};
 
-use crate::args::{TableArgs, WiringArgs, one_of, read_images};
-use crate::outputs;
+use crate::args::{self, TableArgs, WiringArgs, one_of, read_images};
+use crate::outputs::Guard;
 use crate::screen::Screen;
 
 /// Find how many images can be recalled, for each number of links
@@ -20,7 +20,7 @@ Examples:
   sparsefield capacity --rule dense --size 32x32 --flip 0 --tolerance 0.016")]
 pub struct Capacity {
     /// Images to store, taken in order [default: random patterns]
-    #[arg(value_name = "IMAGE|DIR")]
+    #[arg(value_name = "IMAGE|DIR", value_parser = args::input())]
     images: Vec<PathBuf>,
     /// The rules to compare
     #[arg(long, value_name = "RULE,...", value_delimiter = ',', default_value = "learned", value_parser = one_of::<Method>())]
@@ -42,6 +42,8 @@ pub struct Capacity {
     seed: u64,
     #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    guard: Guard,
     #[command(flatten, next_help_heading = "Wiring for the hebb and paper rules")]
     wiring: WiringArgs,
 }
@@ -49,7 +51,7 @@ pub struct Capacity {
 impl Capacity {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let found = find(&self.images)?;
-        outputs::check(self.table.outputs(), &found.files)?;
+        self.guard.check(&self.table.outputs(), found.paths(), screen, workers)?;
         let source = match found.files.as_slice() {
             [] => Source::Random(self.size.unwrap_or(Size::DEFAULT)),
             _ => Source::Images(read_images(&found, self.size, screen, workers)?.images),

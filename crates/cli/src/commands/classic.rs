@@ -6,6 +6,7 @@ use sparsefield_base::{Bitmap, Size, Stack, Workers, limits};
 use sparsefield_core::{Catalog, Dense, Network, Options, Status};
 use sparsefield_image::pattern::{read_first, to_text};
 
+use crate::mistake::Mistake;
 use crate::screen::Screen;
 
 const RULE: &str = "---------------------------";
@@ -32,7 +33,7 @@ pub struct Classic {
 impl Classic {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let Ok(size) = Size::new(self.width, self.height) else {
-            bail!("WIDTH×HEIGHT must be from 1 to {}", limits::PIXELS)
+            bail!(Mistake(format!("WIDTH×HEIGHT must be from 1 to {}", limits::PIXELS)))
         };
         let learned =
             self.learn_files.iter().map(|path| read_first(path, size)).collect::<Result<Vec<_>, _>>()?;

@@ -5,8 +5,10 @@ use serde_json::json;
 use sparsefield_base::{Pose, Size, Workers};
 use sparsefield_image::{Damage, find, natural_size};
 
+use crate::args;
+use crate::outputs::{Guard, ImageFiles};
 use crate::screen::{Screen, counted, shown};
-use crate::{outputs, stream};
+use crate::stream;
 
 /// Damage images, to make cues
 ///
@@ -19,7 +21,7 @@ Examples:
   sparsefield degrade images --shift -6,4 --rotate 10 --flip 0.1 -o cues")]
 pub struct Degrade {
     /// Image files, or folders of them
-    #[arg(required = true, value_name = "IMAGE|DIR")]
+    #[arg(required = true, value_name = "IMAGE|DIR", value_parser = args::input())]
     images: Vec<PathBuf>,
     /// Invert each pixel with this probability; 0.5 destroys everything
     #[arg(long, value_name = "P", default_value_t)]
@@ -31,7 +33,7 @@ pub struct Degrade {
     #[arg(long, value_name = "DX,DY", default_value = "0,0", allow_hyphen_values = true, value_parser = shift)]
     shift: (i32, i32),
     /// Turn anticlockwise about the centre
-    #[arg(long, value_name = "DEG", default_value_t)]
+    #[arg(long, value_name = "DEG", default_value_t, allow_hyphen_values = true)]
     rotate: f64,
     /// Scale to this size first [default: the images', if they agree and fit in 128x128; else 128x128]
     #[arg(long, value_name = "WxH")]
@@ -40,8 +42,10 @@ pub struct Degrade {
     #[arg(long, value_name = "S", default_value_t)]
     seed: u64,
     /// A .png, .pbm or .txt file for one input, or a folder for several
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", value_parser = args::output())]
     output: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 fn shift(text: &str) -> Result<(i32, i32), &'static str> {
@@ -58,15 +62,16 @@ impl Degrade {
         };
         damage.check()?;
         let found = find(&self.images)?;
-        let files = outputs::for_images(&self.output, &found)?;
-        outputs::check(&files, &found.files)?;
-        let (size, mut results) = (self.size.unwrap_or_else(|| natural_size(&found.files)), Vec::new());
-        let unread = stream::transform(&found, size, &files, screen, workers, |chunk| {
+        let files = ImageFiles::new(Some(&self.output), &found, "degrade")?;
+        self.guard.check(&files.outputs(), found.paths(), screen, workers)?;
+        let size = self.size.map_or_else(|| natural_size(&found.files, workers), Ok)?;
+        let mut results = Vec::new();
+        let unread = stream::transform(&found, size, None, &files, screen, workers, |chunk| {
             let damaged =
                 |(index, &number): (usize, &usize)| damage.apply(&chunk.images.get(index), self.seed, number);
             let cues = workers.map("damaging", chunk.numbers.iter().enumerate(), damaged)?;
             results.extend(chunk.numbers.iter().zip(chunk.images.iter().zip(&cues)).map(|(&number, (image, cue))| {
-                json!({ "input": found.files[number].to_string_lossy(), "output": files[number].to_string_lossy(), "changed_pixels": image.distance(cue) })
+                json!({ "input": found.files[number].path().to_string_lossy(), "output": files.paths[number].to_string_lossy(), "changed_pixels": image.distance(cue) })
             }));
             Ok(cues)
         })?;

@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 use sparsefield_base::{Bitmap, Error, Pose, Stack, Workers};
-use sparsefield_core::{Alignment, Network, Options};
-use sparsefield_image::{Damage, Panel, write_sheet};
+use sparsefield_core::{Alignment, Model, Network, Options};
+use sparsefield_image::{Damage, Format, Panel, write_sheet};
 use sparsefield_lab::align_columns;
 use sparsefield_trainer::{Settings, train};
 
-use crate::outputs;
+use crate::content::Content;
+use crate::outputs::Guard;
 use crate::photos::photos;
 use crate::screen::{Screen, shown};
 
@@ -19,6 +20,8 @@ pub struct Demo {
     /// Folder for the sheet and the model
     #[arg(short, long, value_name = "DIR", default_value = "sparsefield-demo")]
     output: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 /// A caption, the photo's index, the damage, and whether the lower half is hidden.
@@ -41,8 +44,14 @@ impl Demo {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         std::fs::create_dir_all(&self.output).map_err(Error::io(&self.output))?;
         let (sheet, model_file) = (self.output.join("sheet.png"), self.output.join("photos.sfm"));
-        outputs::check([&sheet, &model_file], [])?;
         let set = photos()?;
+        // The user did not name this file, so only the demo's own model may be in its place.
+        let is_own = Model::open(&model_file).is_ok_and(|model| model.catalog().names() == set.names);
+        let outputs = [
+            (&*sheet, Content::Image(Format::Png)),
+            (&model_file, if is_own { Content::Model } else { Content::ResultOf("demo") }),
+        ];
+        self.guard.check(&outputs, [], screen, workers)?;
         let model = train(&set.names, &set.images, &Settings::default(), workers)?.model;
 
         let (mut panels, mut rows, mut results) = (Vec::new(), Vec::new(), Vec::new());

@@ -1,13 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use sparsefield_base::{Defect, Error, Size, Workers};
+use sparsefield_base::{Bitmap, Defect, Error, Size, Workers, listed};
 use sparsefield_core::{Dense, Match, Model, Network};
 use sparsefield_image::find;
 use sparsefield_lab::{Experiment, Harm};
 
-use crate::args::{RecallArgs, TableArgs, read_images};
-use crate::outputs;
+use crate::args::{self, RecallArgs, TableArgs, read_images};
+use crate::mistake::Mistake;
+use crate::outputs::Guard;
 use crate::screen::Screen;
 
 /// Measure recall over ranges of damage
@@ -21,9 +22,10 @@ Examples:
   sparsefield evaluate --dense images --failed 0.25,0.5")]
 pub struct Evaluate {
     /// The model. With --dense it may be left out
+    #[arg(value_parser = args::input())]
     model: PathBuf,
     /// The images that it stores, or folders of them
-    #[arg(value_name = "IMAGE|DIR", required_unless_present = "dense")]
+    #[arg(value_name = "IMAGE|DIR", required_unless_present = "dense", value_parser = args::input())]
     images: Vec<PathBuf>,
     /// Probabilities of inverting each pixel
     #[arg(long, value_name = "P,...", value_delimiter = ',')]
@@ -53,6 +55,8 @@ pub struct Evaluate {
     recall: RecallArgs,
     #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 impl Evaluate {
@@ -64,10 +68,13 @@ impl Evaluate {
             }
             opened => Some(opened?),
         };
-        ensure!(!self.images.is_empty(), "a model does not keep its images: name them after it");
-        ensure!(model.is_none() || self.size.is_none(), "--size: the model decides the size");
+        ensure!(
+            !self.images.is_empty(),
+            Mistake("a model does not keep its images: name them after it".into())
+        );
+        ensure!(model.is_none() || self.size.is_none(), Mistake("--size: the model decides the size".into()));
         let found = find(&self.images)?;
-        outputs::check(self.table.outputs(), found.files.iter().chain([&self.model]))?;
+        self.guard.check(&self.table.outputs(), found.paths().chain([&*self.model]), screen, workers)?;
         let set = read_images(&found, model.as_ref().map(Network::size).or(self.size), screen, workers)?;
 
         let ranges = [
@@ -86,11 +93,16 @@ impl Evaluate {
             (Experiment { levels, trials: self.trials, seed: options.seed, options }, Vec::new());
         screen.pin_progress("evaluating");
         if let Some(model) = &model {
-            for (name, image) in set.names.iter().zip(set.images.iter()) {
-                if !matches!(model.catalog().recognise(image.bytes()), Match::Image(_)) {
-                    screen
-                        .warning(&format!("{name} is not one of the images that this model was trained on"));
-                }
+            let is_foreign =
+                |image: &Bitmap| !matches!(model.catalog().recognise(image.bytes()), Match::Image(_));
+            let named = set.names.iter().zip(set.images.iter());
+            let foreign: Vec<_> =
+                named.filter(|(_, image)| is_foreign(image)).map(|(name, _)| name).collect();
+            if !foreign.is_empty() {
+                screen.warning(&format!(
+                    "not among the images that this model was trained on: {}",
+                    listed(&foreign)
+                ));
             }
             rows.extend(experiment.run("sparse", model, &set.images, workers)?);
         }

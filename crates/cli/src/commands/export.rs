@@ -2,33 +2,38 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use sparsefield_base::save;
+use sparsefield_base::{Workers, save};
 use sparsefield_core::Saved;
 
-use crate::outputs;
+use crate::args;
+use crate::content::Content;
+use crate::outputs::Guard;
 use crate::screen::{Screen, shown};
 
 /// Write a topology or a model as a Matrix Market file
 ///
-/// A row is a receiving neuron. A topology gives N×N ones. A model gives N×(N+1) integers, with the
+/// A row is a receiving neuron. A topology gives N×N ones. A model gives N×(N+1) whole numbers, with the
 /// biases in the last column.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sparsefield export photos.sfm -o weights.mtx")]
 pub struct Export {
     /// A topology or model file
+    #[arg(value_parser = args::input())]
     file: PathBuf,
     /// The file to write
-    #[arg(short, long, value_name = "OUT.mtx")]
+    #[arg(short, long, value_name = "OUT.mtx", value_parser = args::output())]
     output: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 impl Export {
-    pub fn run(self, screen: &Screen) -> Result<()> {
+    pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let saved = Saved::open(&self.file)?;
-        outputs::check([&self.output], [&self.file])?;
+        self.guard.check(&[(&self.output, Content::Matrix)], [&*self.file], screen, workers)?;
         save(&self.output, |out| match &saved {
-            Saved::Topology(topology) => topology.export(out),
-            Saved::Model(model) => model.export(out),
+            Saved::Topology(topology) => topology.export(out, workers),
+            Saved::Model(model) => model.export(out, workers),
         })?;
         let rows = saved.topology().size().pixels();
         let columns = rows + usize::from(matches!(saved, Saved::Model(_)));

@@ -7,6 +7,7 @@ use sparsefield_core::{Network, Saved};
 use sparsefield_lab::percent;
 use sparsefield_topology::Topology;
 
+use crate::args;
 use crate::screen::{Screen, shown};
 
 /// Describe a topology or a model
@@ -14,6 +15,7 @@ use crate::screen::{Screen, shown};
 #[command(after_help = "Example:\n  sparsefield inspect photos.sfm")]
 pub struct Inspect {
     /// A topology or model file
+    #[arg(value_parser = args::input())]
     file: PathBuf,
 }
 
@@ -22,7 +24,10 @@ impl Inspect {
         let saved = Saved::open(&self.file)?;
         let (mut data, mut text) = describe_wiring(saved.topology());
         let (bytes, kind) = (
-            std::fs::metadata(&self.file)?.len(),
+            match &saved {
+                Saved::Model(model) => model.bytes().len(),
+                Saved::Topology(topology) => topology.to_bytes().len(),
+            },
             if matches!(saved, Saved::Model(_)) { "model" } else { "topology" },
         );
         (data["kind"], data["bytes"]) = (json!(kind), json!(bytes));

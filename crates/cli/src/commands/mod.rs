@@ -44,12 +44,12 @@ impl Command {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         match self {
             Self::Demo(command) => command.run(screen, workers),
-            Self::Topology(command) => command.run(screen),
+            Self::Topology(command) => command.run(screen, workers),
             Self::Train(command) => command.run(screen, workers),
             Self::Degrade(command) => command.run(screen, workers),
             Self::Recall(command) => command.run(screen, workers),
             Self::Inspect(command) => command.run(screen),
-            Self::Export(command) => command.run(screen),
+            Self::Export(command) => command.run(screen, workers),
             Self::Bench(command) => command.run(screen, workers),
             Self::Evaluate(command) => command.run(screen, workers),
             Self::Capacity(command) => command.run(screen, workers),

@@ -1,16 +1,19 @@
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use sparsefield_base::{Bitmap, Pose, Size, Stack, Workers, printable};
+use sparsefield_base::{Bitmap, Pose, Size, Workers, printable};
 use sparsefield_core::{Dense, Model, Network, Options, Outcome};
-use sparsefield_image::{Panel, find, read, side_by_side, write_animation, write_sheet};
+use sparsefield_image::{Format, Input, Mask, Panel, find, side_by_side, write_animation, write_sheet};
 use sparsefield_lab::align_columns;
 
-use crate::args::{RecallArgs, read_images};
+use crate::args::{self, RecallArgs, read_images};
+use crate::content::Content;
+use crate::mistake::Mistake;
+use crate::outputs::{Guard, ImageFiles, asked};
 use crate::screen::{Screen, counted};
-use crate::{outputs, stream};
+use crate::stream;
 
 const MOST_FILMED: u32 = 1000;
 
@@ -24,12 +27,13 @@ Examples:
   sparsefield recall --dense images cue.png -o result.png")]
 pub struct Recall {
     /// A model file or, with --dense, the folder of images to store
+    #[arg(value_parser = args::input())]
     model: PathBuf,
     /// Image files, or folders of them
-    #[arg(required = true, value_name = "CUE|DIR")]
+    #[arg(required = true, value_name = "CUE|DIR", value_parser = args::input())]
     cues: Vec<PathBuf>,
     /// An image that is white where the cues' pixels are unknown
-    #[arg(long, value_name = "IMAGE")]
+    #[arg(long, value_name = "IMAGE", value_parser = args::input())]
     mask: Option<PathBuf>,
     #[command(flatten)]
     recall: RecallArgs,
@@ -43,14 +47,16 @@ pub struct Recall {
     #[arg(long, conflicts_with = "json")]
     show: bool,
     /// Write one cue's sweeps as an animated GIF
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = args::output())]
     gif: Option<PathBuf>,
     /// Write one cue's sweeps side by side, as a PNG
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = args::output())]
     strip: Option<PathBuf>,
     /// A .png, .pbm or .txt file for one cue, or a folder for several
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", value_parser = args::output())]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 #[derive(Serialize)]
@@ -78,37 +84,37 @@ impl Recall {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let (network, stored_files) = self.network(screen, workers)?;
         let (size, catalog, found) = (network.size(), network.catalog(), find(&self.cues)?);
-        let films = self.gif.iter().chain(&self.strip);
+        let films = asked([
+            (self.gif.as_ref(), Content::Animation),
+            (self.strip.as_ref(), Content::Image(Format::Png)),
+        ]);
         ensure!(
-            films.clone().count() == 0 || found.files.len() == 1,
-            "--gif and --strip take one cue, not {}",
-            found.files.len()
+            films.is_empty() || found.files.len() == 1,
+            Mistake(format!("--gif and --strip take one cue, not {}", found.files.len()))
         );
-        let mask = self.mask.as_deref().map(|path| read_mask(path, size, screen)).transpose()?;
-        let options = Options { mask: mask.as_ref().map(Stack::from), ..self.recall.options() };
+        let options = self.recall.options();
         options.check(size, 1)?;
         ensure!(
-            films.clone().count() == 0 || options.sweeps <= MOST_FILMED,
-            "--gif and --strip take at most {MOST_FILMED} sweeps"
+            films.is_empty() || options.sweeps <= MOST_FILMED,
+            Mistake(format!("--gif and --strip take at most {MOST_FILMED} sweeps"))
         );
-        let files = self
-            .output
-            .as_deref()
-            .map(|out| outputs::for_images(out, &found))
-            .transpose()?
-            .unwrap_or_default();
-        outputs::check(files.iter().chain(films), found.files.iter().chain(&stored_files).chain(&self.mask))?;
+        let mask =
+            self.mask.as_deref().map(|path| Mask::read(&Input::at(path)?, size, workers)).transpose()?;
+        let files = ImageFiles::new(self.output.as_deref(), &found, "recall")?;
+        let inputs =
+            found.paths().chain(stored_files.iter().map(PathBuf::as_path)).chain(self.mask.as_deref());
+        self.guard.check(&[files.outputs(), films.clone()].concat(), inputs, screen, workers)?;
 
         let mut results = Vec::new();
-        let unread = stream::transform(&found, size, &files, screen, workers, |chunk| {
-            let options = Options { first_cue: results.len(), ..options.clone() };
+        let unread = stream::transform(&found, size, mask.as_ref(), &files, screen, workers, |chunk| {
+            let options = Options { first_cue: results.len(), mask: chunk.known.clone(), ..options.clone() };
             let recalled = network.recall(&chunk.images, &options, workers)?;
             for (index, (&number, &Outcome { status, sweeps, matched })) in
                 chunk.numbers.iter().zip(&recalled.outcomes).enumerate()
             {
                 results.push(Record {
-                    cue: found.files[number].to_string_lossy(),
-                    output: files.get(number).map(|file| file.to_string_lossy()),
+                    cue: found.files[number].path().to_string_lossy(),
+                    output: files.paths.get(number).map(|file| file.to_string_lossy()),
                     status: status.into(),
                     sweeps,
                     image: catalog.image_name(matched),
@@ -119,15 +125,14 @@ impl Recall {
                 if self.show {
                     let columns =
                         console::Term::stdout().size_checked().map_or(132, |(_, columns)| columns.into());
-                    screen.clear_progress();
                     screen.print(
                         &(side_by_side(&[&chunk.images.get(index), &recalled.images.get(index)], columns)
                             + "\n"),
                     )?;
                 }
             }
-            if self.gif.is_some() || self.strip.is_some() {
-                self.film(&*network, &chunk.images.get(0), mask.as_ref(), &options, workers)?;
+            if !films.is_empty() {
+                self.film(&*network, &chunk.images.get(0), &options, workers)?;
             }
             Ok(recalled.images.iter().collect())
         })?;
@@ -143,22 +148,16 @@ impl Recall {
         }
         let found = find(std::slice::from_ref(&self.model))?;
         let set = read_images(&found, self.size, screen, workers)?;
-        Ok((Box::new(Dense::new(&set.names, &set.images)?), found.files))
+        Ok((Box::new(Dense::new(&set.names, &set.images)?), found.paths().map(Into::into).collect()))
     }
 
-    fn film(
-        &self,
-        network: &dyn Network,
-        cue: &Bitmap,
-        known: Option<&Bitmap>,
-        options: &Options,
-        workers: Workers,
-    ) -> Result<()> {
+    fn film(&self, network: &dyn Network, cue: &Bitmap, options: &Options, workers: Workers) -> Result<()> {
         let states = network.trace(cue, options, workers)?.states;
         let caption = |sweep| if sweep == 0 { "prepared".into() } else { format!("sweep {sweep}") };
         let sweeps = states.into_iter().enumerate().map(|(sweep, state)| Panel::new(caption(sweep), state));
+        let known = options.mask.as_ref().map(|known| known.get(0));
         let is_prepared = known.is_some() || options.align.is_some();
-        let cue = Panel { known: known.cloned(), ..Panel::new("cue", cue.clone()) };
+        let cue = Panel { known, ..Panel::new("cue", cue.clone()) };
         let panels: Vec<_> = [cue].into_iter().chain(sweeps.skip(usize::from(!is_prepared))).collect();
         if let Some(path) = &self.strip {
             write_sheet(path, &panels, 10)?;
@@ -168,12 +167,6 @@ impl Recall {
         }
         Ok(())
     }
-}
-
-fn read_mask(path: &Path, size: Size, screen: &Screen) -> Result<Bitmap> {
-    let mask = read(path, size)?;
-    screen.notices(mask.notice(path).as_slice());
-    Ok(mask.bitmap)
 }
 
 fn table(results: &[Record]) -> String {

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sparsefield_base::Size;
+use sparsefield_base::{Size, Workers};
 use sparsefield_topology::Blueprint;
 
 use super::inspect::describe_wiring;
-use crate::args::WiringArgs;
-use crate::outputs;
+use crate::args::{self, WiringArgs};
+use crate::content::Content;
+use crate::outputs::Guard;
 use crate::screen::{Screen, shown};
 
 /// Generate random wiring, and save it as a mapping file
@@ -28,16 +29,18 @@ pub struct Generate {
     #[arg(long, value_name = "S", default_value_t)]
     seed: u64,
     /// The mapping file to write
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = args::output())]
     output: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 impl Generate {
-    pub fn run(self, screen: &Screen) -> Result<()> {
-        outputs::check([&self.output], [])?;
+    pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
+        self.guard.check(&[(&self.output, Content::Topology)], [], screen, workers)?;
         let topology =
             Blueprint { size: self.size, links: self.links, seed: self.seed, ..self.wiring.blueprint() }
-                .generate()?;
+                .generate_with(workers)?;
         topology.save(&self.output)?;
         let (data, text) = describe_wiring(&topology);
         screen.report(&data, &format!("Saved {}\n{text}", shown(&self.output)))

@@ -10,8 +10,9 @@ use sparsefield_lab::{align_columns, epoch_plot, percent};
 use sparsefield_topology::Topology;
 use sparsefield_trainer::{ImageReport, Report, Rule, Settings, Trained, train};
 
-use crate::args::{one_of, read_images};
-use crate::outputs::{self, save_text};
+use crate::args::{self, one_of, read_images};
+use crate::content::Content;
+use crate::outputs::{Guard, asked, save_text};
 use crate::screen::{Screen, counted, shown};
 
 /// Rows in the summary. `--json` has every image.
@@ -29,10 +30,10 @@ Examples:
   sparsefield train images --topology topologies/near-far-7.sft --rewire -o short-wires.sfm")]
 pub struct Train {
     /// Image files, or folders of them
-    #[arg(required = true, value_name = "IMAGE|DIR")]
+    #[arg(required = true, value_name = "IMAGE|DIR", value_parser = args::input())]
     images: Vec<PathBuf>,
     /// Keep exactly this wiring, and train only the weights and biases
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = args::input())]
     topology: Option<PathBuf>,
     /// Replace only those links of the topology that must change
     #[arg(long, requires = "topology")]
@@ -59,23 +60,27 @@ pub struct Train {
     #[arg(long)]
     level: Option<Level>,
     /// Also save the model's wiring as a mapping file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = args::output())]
     save_topology: Option<PathBuf>,
     /// Also plot the error by epoch, as SVG
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = args::output())]
     plot: Option<PathBuf>,
     /// The model file to write
-    #[arg(short, long, value_name = "MODEL")]
+    #[arg(short, long, value_name = "MODEL", value_parser = args::output())]
     output: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 impl Train {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let found = find(&self.images)?;
-        outputs::check(
-            [&self.output].into_iter().chain(&self.save_topology).chain(&self.plot),
-            found.files.iter().chain(&self.topology),
-        )?;
+        let outputs = asked([
+            (Some(&self.output), Content::Model),
+            (self.save_topology.as_ref(), Content::Topology),
+            (self.plot.as_ref(), Content::Plot),
+        ]);
+        self.guard.check(&outputs, found.paths().chain(self.topology.as_deref()), screen, workers)?;
         let settings = Settings {
             rule: self.rule,
             topology: self.topology.as_deref().map(Topology::open).transpose()?,

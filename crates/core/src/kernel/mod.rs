@@ -20,8 +20,9 @@ mod scratch;
 pub(crate) mod single;
 pub(crate) mod transpose;
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use once_cell::race::OnceBox;
 
 use crate::Model;
 use circuit::Circuit;
@@ -31,9 +32,9 @@ use routed::Routed;
 /// What the kernels derive from a model. Each part is built on first use, so opening stays quick.
 #[derive(Default)]
 pub(crate) struct Plans {
-    circuit: OnceLock<Circuit>,
-    fan_out: OnceLock<FanOut>,
-    routed: OnceLock<Option<Routed>>,
+    circuit: OnceBox<Circuit>,
+    fan_out: OnceBox<FanOut>,
+    routed: OnceBox<Option<Routed>>,
     single_recalls: AtomicUsize,
 }
 
@@ -48,15 +49,15 @@ impl Plans {
 
 impl Model {
     fn circuit(&self) -> &Circuit {
-        self.plans.circuit.get_or_init(|| Circuit::new(self))
+        self.plans.circuit.get_or_init(|| Box::new(Circuit::new(self)))
     }
 
     fn fan_out(&self) -> &FanOut {
-        self.plans.fan_out.get_or_init(|| FanOut::new(self.topology()))
+        self.plans.fan_out.get_or_init(|| Box::new(FanOut::new(self.topology())))
     }
 
     fn routed(&self) -> Option<&Routed> {
         let wanted = self.plans.single_recalls.load(Ordering::Relaxed) > 32 * (self.weights().len() >> 20);
-        wanted.then(|| self.plans.routed.get_or_init(|| Routed::new(self)).as_ref())?
+        wanted.then(|| self.plans.routed.get_or_init(|| Box::new(Routed::new(self))).as_ref())?
     }
 }

@@ -48,7 +48,7 @@ impl<'a> Search<'a> {
         for wave in 0..waves {
             self.job.workers.report("wiring", wave, waves)?;
             let cohorts: Vec<_> = (wave..self.choices.len()).step_by(waves).collect();
-            for (&cohort, choice) in cohorts.iter().zip(self.choose(&cohorts, effort)?) {
+            for (&cohort, choice) in cohorts.iter().zip(self.choose("", &cohorts, effort)?) {
                 let own = self.candidates.classes.of_cohort[cohort];
                 self.choices[cohort].picks.iter().for_each(|pick| self.prices.remove_link(own, pick.class));
                 choice.picks.iter().for_each(|pick| self.prices.add_link(own, pick.class));
@@ -63,7 +63,8 @@ impl<'a> Search<'a> {
         let cohorts = &self.candidates.classes.cohort_of_pixel;
         let sample: Vec<_> =
             (0..SAMPLE).map(|index| cohorts[index * 7919 % cohorts.len()] as usize).collect();
-        Ok(self.choose(&sample, Effort::QUICK)?.iter().map(|choice| choice.loss).sum::<f32>() / SAMPLE as f32)
+        Ok(self.choose("sampling", &sample, Effort::QUICK)?.iter().map(|choice| choice.loss).sum::<f32>()
+            / SAMPLE as f32)
     }
 
     /// The mean loss over the neurons and the images.
@@ -92,10 +93,10 @@ impl<'a> Search<'a> {
         &self.choices[self.candidates.classes.cohort_of_pixel[pixel] as usize]
     }
 
-    fn choose(&self, cohorts: &[usize], effort: Effort) -> Result<Vec<Choice>> {
+    fn choose(&self, stage: &'static str, cohorts: &[usize], effort: Effort) -> Result<Vec<Choice>> {
         let Job { lessons, settings, workers } = self.job;
         let losses = loss_table(self.links, lessons.count(), effort);
-        workers.map("", cohorts.iter(), |&cohort| {
+        workers.map(stage, cohorts.iter(), |&cohort| {
             let own = self.candidates.classes.of_cohort[cohort] as usize;
             let random = Random::new(settings.seed, Purpose::Wiring, (self.runs + 1) << 24 | cohort);
             Ok(dispatch!(settings.level.simd(), simd => {

@@ -1,0 +1,91 @@
+//! The bytes of an image, from a file, a pipe or memory.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sparsefield_base::{Defect, Error, Result, Workers, limits};
+
+/// An image that can be read any number of times.
+#[derive(Clone, Debug)]
+pub struct Input {
+    path: PathBuf,
+    /// The content, if it cannot be read from the path again.
+    held: Option<Arc<Vec<u8>>>,
+}
+
+/// What the decoders read from.
+pub(crate) trait Content: BufRead + Seek {}
+
+impl<T: BufRead + Seek> Content for T {}
+
+impl Input {
+    /// The file at `path`. A pipe is read now, since it gives its bytes only once.
+    pub fn at(path: &Path) -> Result<Self> {
+        if fs::metadata(path).map_err(Error::io(path))?.is_file() {
+            return Ok(Self::file(path.into()));
+        }
+        let mut bytes = Vec::new();
+        let drained =
+            File::open(path).and_then(|pipe| pipe.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes));
+        drained.map_err(Error::io(path))?;
+        Ok(Self::from_bytes(path, bytes))
+    }
+
+    /// The content of a file, with the name by which errors call it.
+    pub fn from_bytes(name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: name.into(), held: Some(bytes.into().into()) }
+    }
+
+    pub(crate) fn file(path: PathBuf) -> Self {
+        Self { path, held: None }
+    }
+
+    /// Its path or name.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn held_bytes(&self) -> usize {
+        self.held.as_ref().map_or(0, |bytes| bytes.len())
+    }
+
+    pub(crate) fn open<'a>(&'a self, workers: Workers<'a>) -> Result<Box<dyn Content + 'a>> {
+        let (length, content): (_, Box<dyn Content>) = match &self.held {
+            Some(bytes) => (bytes.len() as u64, Box::new(Cursor::new(bytes.as_slice()))),
+            None => {
+                let file = File::open(&self.path).map_err(Error::io(&self.path))?;
+                let length = file.metadata().map_err(Error::io(&self.path))?.len();
+                (length, Box::new(BufReader::new(Watched { file, workers })))
+            }
+        };
+        if length > limits::FILE_BYTES {
+            return Err(self.defect("it is over 1 GiB, the limit for an image file"));
+        }
+        Ok(content)
+    }
+
+    pub(crate) fn defect(&self, problem: impl ToString) -> Error {
+        Error::file(&self.path)(Defect::Image(problem.to_string()))
+    }
+}
+
+/// A file whose reading, and so its decoding, can be interrupted.
+struct Watched<'a> {
+    file: File,
+    workers: Workers<'a>,
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.workers.heartbeat().map_err(io::Error::other)?;
+        self.file.read(buffer)
+    }
+}
+
+impl Seek for Watched<'_> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.file.seek(position)
+    }
+}
