@@ -20,13 +20,13 @@ fn main() {
 }
 
 fn trained(photos: &ImageSet, rule: Rule, links: usize) -> Model {
-    let settings = Settings { rule: Some(rule), links: Some(links), ..Settings::default() };
+    let settings = Settings::default().with_rule(rule).with_links(links);
     train(&photos.names, &photos.images, &settings, Workers::default()).unwrap().model
 }
 
 fn topology(criterion: &mut Criterion) {
     for links in LINKS {
-        let blueprint = Blueprint { links, ..Blueprint::default() };
+        let blueprint = Blueprint::default().with_links(links);
         criterion.bench_function(&format!("topology/{links}"), |bench| {
             bench.iter(|| blueprint.generate().unwrap())
         });
@@ -49,13 +49,15 @@ fn recall(criterion: &mut Criterion, photos: &ImageSet) {
         let clean = Stack::collect(size, (0..count).map(|cue| photos.images.get(cue % photos.images.len())));
         damage.apply_all(&clean, 0, Workers::default()).unwrap()
     };
-    let noise = Damage { flip: 0.2, ..Damage::default() };
-    let moved = Damage { flip: 0.1, pose: Pose { dx: 7, dy: -4, degrees: 11.0 }, ..noise };
+    let noise = Damage::default().with_flip(0.2);
+    let moved = noise.with_flip(0.1).with_pose(Pose { dx: 7, dy: -4, degrees: 11.0 });
     let top_half = Bitmap::from_fn(size, |_, y| 2 * y < size.height());
     for links in LINKS {
         let (learned, paper) = (trained(photos, Rule::Learned, links), trained(photos, Rule::Paper, links));
+        let bytes = learned.to_bytes();
+        learned.prepare(Workers::default()).unwrap();
         criterion.bench_function(&format!("open/{links}"), |bench| {
-            bench.iter(|| Model::from_bytes(learned.bytes()).unwrap())
+            bench.iter(|| Model::from_bytes(&bytes).unwrap())
         });
         let mut group = criterion.benchmark_group(format!("recall/{links}"));
         let mut time = |name: &str, model: &Model, cues: Stack, options: Options| {
@@ -68,21 +70,11 @@ fn recall(criterion: &mut Criterion, photos: &ImageSet) {
             time("sync", &learned, cues(batch, noise), Options::default());
         }
         for level in Level::available().skip(1) {
-            time(&level.to_string(), &learned, cues(8192, noise), Options { level, ..Options::default() });
+            time(&level.to_string(), &learned, cues(8192, noise), Options::default().with_level(level));
         }
-        time("async", &learned, cues(8192, noise), Options { update: Update::Async, ..Options::default() });
+        time("async", &learned, cues(8192, noise), Options::default().with_update(Update::Async));
         time("paper", &paper, cues(1024, noise), Options::default());
-        time(
-            "mask",
-            &learned,
-            cues(1024, noise),
-            Options { mask: Some(Stack::from(&top_half)), ..Options::default() },
-        );
-        time(
-            "align",
-            &learned,
-            cues(1, moved),
-            Options { align: Some(Alignment::default()), ..Options::default() },
-        );
+        time("mask", &learned, cues(1024, noise), Options::default().with_mask(Stack::from(&top_half)));
+        time("align", &learned, cues(1, moved), Options::default().with_align(Alignment::default()));
     }
 }

@@ -3,7 +3,7 @@
 #![no_main]
 
 use sparsefield_base::{Bitmap, Stack, Workers};
-use sparsefield_core::{Model, Network, Options, reference};
+use sparsefield_core::{Kernel, Model, Network, Options, Width, reference};
 use sparsefield_topology::Topology;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -17,16 +17,17 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         assert_eq!(Topology::from_bytes(&topology.to_bytes()), Ok(topology));
     }
     if let Ok(model) = Model::from_bytes(&bytes) {
-        let cue = Bitmap::from_fn(model.size(), |x, y| (x + y) % 3 == 0);
-        let options = Options { sweeps: 10, ..Options::default() };
+        let cue = Bitmap::from_pixels(model.layout(), (0..).map(|neuron| neuron % 3 == 0));
+        let options = Options::default().with_sweeps(10);
         let (expected, ..) = reference::recall(&model, &cue, options.update, options.sweeps);
-        // Neuron by neuron, then routed, then bit-sliced.
-        for batch in [1, 1, 16] {
-            let recalled = model
-                .recall(&Stack::collect(model.size(), vec![&cue; batch]), &options, Workers::SERIAL)
-                .unwrap();
+        for kernel in [Kernel::Scalar, Kernel::Routed, Kernel::Sliced(Width::Narrow)] {
+            let (cues, options) = (Stack::from(&cue), options.clone().with_kernel(kernel));
+            let recalled = model.recall(&cues, &options, Workers::SERIAL).unwrap();
             assert_eq!(recalled.images.get(0), expected);
             model.catalog().describe(recalled.outcomes[0].matched);
+            model.closeness(&cues, &options, &recalled, Workers::SERIAL).unwrap();
         }
+        let saved = model.to_bytes();
+        assert_eq!(Model::from_bytes(&saved).unwrap().to_bytes(), saved);
     }
 });

@@ -55,7 +55,7 @@ _KINDS: dict[str, tuple[_Check, str]] = {
     **dict.fromkeys(["sweeps", "max_shift"], (partial(_whole, bits=32), _WHOLE[1])),
     **dict.fromkeys(["flip", "cluster", "rotate", "temperature", "max_rotate", "tolerance"], _REAL),
     **dict.fromkeys(["radius", "reciprocity"], _optional(_REAL)),
-    **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap"], _FLAG),
+    **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap", "bare", "compare"], _FLAG),
     **dict.fromkeys(["update", "family"], _TEXT),
     **dict.fromkeys(["rule", "level"], _optional(_TEXT)),
     "seed": (partial(_whole, bits=64), _WHOLE[1]),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import check, check_each, checked
-from ._network import Network, Options, checked_options, with_packed_mask
+from ._network import Network, Options, StorageWarning, checked_options, with_packed_mask
 from ._packing import DEFAULT_SHAPE, Images, Path, Shape, pack, unpack
 from ._topology import Family, wiring
 
@@ -53,7 +54,7 @@ class Table:
 
 def evaluate(
     memory: Network,
-    images: Images,
+    images: Images | None = None,
     *,
     flip: ArrayLike = (),
     cluster: ArrayLike = (),
@@ -65,6 +66,7 @@ def evaluate(
 ) -> Table:
     """Recalls damaged copies of `images`, with a row for each level of each kind of damage.
 
+    They are the memory's own by default. A `StorageWarning` names any that it does not store.
     With no levels given, a range of each kind is run. `trials` is the number of cues for each image;
     by default there are about 200 in all. The other keywords are those of `recall`.
     """
@@ -75,8 +77,15 @@ def evaluate(
     if not isinstance(memory, Network):
         raise TypeError(f"memory: expected a Memory or a DenseMemory, not {type(memory).__name__}")
     given = with_packed_mask(checked_options(options, "evaluate"), memory.shape)
-    bits = pack(images, "images", memory.shape).bits
-    return Table(*_native.evaluate(memory._native, bits, levels, check("trials", trials), given))
+    if images is None:
+        named = memory._native.originals(), list(memory.names)
+    else:
+        packed = pack(images, "images", memory.shape)
+        named = packed.bits, packed.names(None)
+    rendered, warning = _native.evaluate(memory._native, *named, levels, check("trials", trials), given)
+    if warning:
+        warnings.warn(warning, StorageWarning, stacklevel=2)
+    return Table(*rendered)
 
 
 def capacity(

@@ -10,16 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import as_array, check, checked
-from ._network import Network
+from ._network import Network, StorageWarning
 from ._packing import Images, Path, Shape, pack
 from ._topology import Topology, entries, load_topology, shape_of, whole_numbers
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-
-class StorageWarning(UserWarning):
-    """Training could not store some image, or it does not recall well."""
 
 
 class Memory(Network):
@@ -80,6 +76,10 @@ class Memory(Network):
         """An (N,) copy of the biases."""
         return self._native.biases().astype(np.int32)
 
+    def prepare(self) -> None:
+        """Does now what the first recalls would otherwise do, so that every one is at full speed."""
+        self._native.prepare()
+
     def to_scipy(self) -> "csr_array[np.int32]":
         """The N×N weights. The fields of a ±1 state `s` are `matrix @ s + biases`."""
         return self.topology._matrix(self.weights)
@@ -107,6 +107,7 @@ def train(
     rewire: bool = False,
     hebbian_start: bool = True,
     epochs: int | None = None,
+    bare: bool = False,
     seed: int = 0,
     level: str | None = None,
     threads: int | None = None,
@@ -115,7 +116,8 @@ def train(
 
     Without a `topology` the wiring is learned, and without `links` it takes as few as recall well,
     from 7 up. With one, that wiring is kept exactly, unless `rewire` may replace the links that it
-    must. `names` default to the files' stems, or to "0", "1" and so on.
+    must. `names` default to the files' stems, or to "0", "1" and so on. The memory keeps
+    the images, to be edited and measured by, unless it is `bare`.
 
     Issues a `StorageWarning` if some image is not stored well. `Memory.report` has the figures.
     """
@@ -128,6 +130,7 @@ def train(
         rewire=rewire,
         hebbian_start=hebbian_start,
         epochs=epochs,
+        bare=bare,
         seed=seed,
         level=level,
         threads=threads,

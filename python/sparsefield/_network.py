@@ -9,11 +9,16 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import as_array, check
+from ._closeness import Closeness
 from ._packing import Images, Shape, pack, pack_cues, pack_mask, packed_length, unpack
 from ._results import Result, Results, Trace
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+
+class StorageWarning(UserWarning):
+    """Some image is not stored, or does not recall well."""
 
 
 class Options(TypedDict, total=False):
@@ -74,6 +79,11 @@ class Network:
         self.names = tuple(native.names)
         """The names of the stored images."""
 
+    @property
+    def images(self) -> NDArray[np.bool_]:
+        """A copy of the stored images. A bare memory raises `ValueError`."""
+        return unpack(self._native.originals(), self.shape)
+
     def recall(self, cues: Images, **options: "Unpack[Options]") -> Result | Results:
         """Recalls one (H, W) cue, or an (n, H, W) stack, or image files.
 
@@ -89,14 +99,17 @@ class Network:
         """
         given = checked_options(options, "recall")
         packed, given["mask"] = pack_cues(cues, "cues", given["mask"], self.shape, given["threads"])
-        results = self._recall(packed.bits, given)
+        results = self._recall(packed.bits, given, keep_cues=True)
         results.images = unpack(results.images, self.shape)
         return results[0] if packed.single else results
 
-    def recall_packed(self, bits: NDArray[np.uint8], **options: "Unpack[Options]") -> Result | Results:
+    def recall_packed(
+        self, bits: NDArray[np.uint8], *, compare: bool = False, **options: "Unpack[Options]"
+    ) -> Result | Results:
         """Like `recall`, with rows of `numpy.packbits(image.ravel())` in and out.
 
         A C-contiguous array is read where it lies, so no other thread may change it meanwhile.
+        The results of a stack have `changed` and `by_chance` only with `compare`, which copies it.
         """
         length = packed_length(self.shape)
         if not isinstance(bits, np.ndarray) or bits.dtype != np.uint8:
@@ -106,13 +119,15 @@ class Network:
         if bits.ndim not in (1, 2) or bits.shape[-1] != length:
             raise ValueError(f"bits: expected shape ({length},) or (n, {length}), not {bits.shape}")
         given = with_packed_mask(checked_options(options, "recall_packed"), self.shape)
-        results = self._recall(as_array(bits, "bits").ravel(), given)
+        cues, compare = as_array(bits, "bits"), bits.ndim == 1 or check("compare", compare)
+        results = self._recall(cues.flatten() if compare else cues.ravel(), given, keep_cues=compare)
         return results[0] if bits.ndim == 1 else results
 
-    def _recall(self, bits: NDArray[np.uint8], given: dict[str, Any]) -> Results:
+    def _recall(self, bits: NDArray[np.uint8], given: dict[str, Any], keep_cues: bool) -> Results:
         images = np.empty(len(bits), np.uint8)
         endings = self._native.recall(bits, images, given)
-        return Results(images.reshape(-1, packed_length(self.shape)), endings, self.names)
+        closeness = Closeness(self._native, images, bits if keep_cues else None, endings[1], given)
+        return Results(images.reshape(-1, packed_length(self.shape)), endings, self.names, closeness)
 
     def trace(self, cue: Images, **options: "Unpack[Options]") -> Trace:
         """Recalls one cue, and keeps the state, fields and energy after every sweep."""
@@ -120,9 +135,9 @@ class Network:
         packed, given["mask"] = pack_cues(cue, "cue", given["mask"], self.shape, given["threads"])
         bits, endings = self._native.trace(packed.only("cue").bits, given)
         states = unpack(bits, self.shape)
-        return Trace(
-            Results(states[-1:], endings, self.names)[0], states, self.fields(states), self.energy(states)
-        )
+        closeness = Closeness(self._native, bits[-len(packed.bits) :], packed.bits, endings[1], given)
+        result = Results(states[-1:], endings, self.names, closeness)[0]
+        return Trace(result, states, self.fields(states), self.energy(states))
 
     def fields(self, states: Images) -> NDArray[np.int32]:
         """Each neuron's field, `bias + Σ weight × source`, in one state or a stack."""

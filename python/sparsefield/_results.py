@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ._closeness import Closeness
+
 _STATUSES = np.array(["settled", "cycle", "capped"])
 _STATUS, _SWEEPS, _IMAGE, _NEGATIVE = range(4)
 
@@ -30,11 +32,39 @@ class Result:
     matches: str | None
     negatives: str | None
     poses: Pose | None
+    _closeness: Closeness
+    _names: tuple[str, ...]
+    _cue: int
+
+    @property
+    def nearest(self) -> str | None:
+        return _name(self._names, self._closeness.nearest.item(self._cue, 0))
+
+    @property
+    def distance(self) -> int:
+        return self._closeness.nearest.item(self._cue, 1)
+
+    @property
+    def changed(self) -> int:
+        return self._closeness.changes.item(self._cue, 0)
+
+    @property
+    def by_chance(self) -> bool:
+        return bool(self._closeness.changes[self._cue, 1])
 
     def __repr__(self) -> str:
-        found = f"negative of {self.negatives!r}" if self.negatives is not None else "no match"
-        found = found if self.matches is None else repr(self.matches)
-        return f"<Result: {found}, {self.status} after {self.sweeps} sweeps>"
+        if self.matches is not None:
+            found = repr(self.matches)
+        elif self.negatives is not None:
+            found = f"negative of {self.negatives!r}"
+        else:
+            found = "no match"
+        chance = " by chance" if getattr(self, "by_chance", False) else ""
+        return f"<Result: {found}{chance}, {self.status} after {self.sweeps} sweeps>"
+
+
+def _name(names: tuple[str, ...], index: int) -> str | None:
+    return names[index] if index >= 0 else None
 
 
 class Results:
@@ -45,13 +75,14 @@ class Results:
         images: NDArray[Any],
         endings: tuple[NDArray[np.int32], NDArray[np.float64] | None],
         names: tuple[str, ...],
+        closeness: Closeness,
     ) -> None:
         self.images = images
         """The final states: bool from `recall`, and packed from `recall_packed`."""
         self.poses = None if endings[1] is None else endings[1].reshape(-1, 3)
         """With `align`, a row of (dx, dy, degrees) for each cue."""
         self._table = endings[0].reshape(-1, 4)
-        self._names = names
+        self._names, self._closeness = names, closeness
 
     @property
     def status(self) -> NDArray[np.str_]:
@@ -71,15 +102,32 @@ class Results:
     @property
     def matches(self) -> list[str | None]:
         """The name of the stored image that each result equals, or None."""
-        return [self._name(index) for index in self.indices.tolist()]
+        return [_name(self._names, index) for index in self.indices.tolist()]
 
     @property
     def negatives(self) -> list[str | None]:
         """The name of the stored image whose negative each result equals, or None."""
-        return [self._name(index) for index in self._table[:, _NEGATIVE].tolist()]
+        return [_name(self._names, index) for index in self._table[:, _NEGATIVE].tolist()]
 
-    def _name(self, index: int) -> str | None:
-        return self._names[index] if index >= 0 else None
+    @property
+    def nearest(self) -> list[str | None]:
+        """The stored image nearest to each result. A bare memory knows it only for an exact match."""
+        return [_name(self._names, index) for index in self._closeness.nearest[:, 0].tolist()]
+
+    @property
+    def distance(self) -> NDArray[np.int32]:
+        """The pixels in which each result differs from that image, or -1 if there is none."""
+        return self._closeness.nearest[:, 1]
+
+    @property
+    def changed(self) -> NDArray[np.int32]:
+        """The pixels in which each result differs from its upright cue, leaving out masked ones."""
+        return self._closeness.changes[:, 0]
+
+    @property
+    def by_chance(self) -> NDArray[np.bool_]:
+        """Whether each cue is no closer to its result than chance, as pure noise is."""
+        return self._closeness.changes[:, 1].astype(np.bool_)
 
     def __len__(self) -> int:
         return len(self._table)
@@ -95,9 +143,12 @@ class Results:
             _STATUSES.item(status),
             sweeps,
             image,
-            self._name(image),
-            self._name(negative),
+            _name(self._names, image),
+            _name(self._names, negative),
             pose,
+            self._closeness,
+            self._names,
+            cue,
         )
 
     def __iter__(self) -> Iterator[Result]:

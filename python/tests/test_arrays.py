@@ -164,3 +164,44 @@ def test_a_wrong_argument_is_named(memory, photos):
                 job(**{name: value})
     with pytest.raises(TypeError, match=r"^recall\(\) got an unexpected keyword argument 'sweep'"):
         memory.recall(photos, sweep=3)
+
+
+def test_every_result_says_how_near_it_came(memory, photos):
+    cues = sf.degrade(photos, flip=0.3)
+    results = memory.recall(cues, sweeps=1)
+    distances = (results.images[:, None] != photos).sum(axis=(2, 3))
+    assert results.nearest == [memory.names[index] for index in distances.argmin(axis=1)]
+    assert np.array_equal(results.distance, distances.min(axis=1)) and results.distance.all()
+    assert np.array_equal(results.changed, (results.images != cues).sum(axis=(1, 2)))
+
+    known = sf.random_patterns(1)[0]
+    assert memory.recall(cues[0], mask=known).changed == ((cues[0] != photos[0]) & known).sum()
+    assert memory.recall(sf.degrade(photos[5], shift=(5, 3)), align=True).changed == 0
+
+    bare = sf.train(photos, bare=True).recall([photos[1], cues[1]], sweeps=0)
+    assert (bare.nearest, bare.distance.tolist()) == (["1", None], [0, -1])
+
+
+def test_noise_is_told_from_a_true_match(memory, photos):
+    noise = sf.random_patterns(200)
+    for cues in noise, noise & sf.random_patterns(200, seed=1):
+        results = memory.recall(cues)
+        assert results.by_chance[results.indices >= 0].all() and (results.indices >= 0).any()
+    assert "by chance" in repr(results[int(results.indices.argmax())])
+    assert not memory.recall(sf.degrade(photos, flip=0.4)).by_chance.any()
+
+
+def test_bulk_results_never_look_at_cues_that_may_have_changed(memory, photos):
+    bits = np.packbits(sf.degrade(photos, flip=0.1).reshape(7, -1), axis=1)
+    plain, compared = memory.recall_packed(bits), memory.recall_packed(bits, compare=True)
+    bits[:] = 0
+    assert plain.nearest == list(memory.names) and (abs(compared.changed - 1638) < 200).all()
+    with pytest.raises(AttributeError, match="compare=True"):
+        _ = plain.changed
+
+
+def test_evaluate_notices_images_that_are_not_stored(memory, photos):
+    with pytest.warns(sf.StorageWarning, match="never recalled exactly: 1$"):
+        sf.evaluate(memory, [photos[0], photos[0].T], flip=0)
+    with pytest.raises(ValueError, match="does not keep its original"):
+        sf.evaluate(sf.train(photos, bare=True))

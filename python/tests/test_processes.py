@@ -25,6 +25,9 @@ def test_everything_pickles(memory, photos):
     for network in memory, sf.DenseMemory(photos):
         assert np.array_equal(copy(copy(network).recall(cues)).images, network.recall(cues).images)
         assert repr(copy(network)) == repr(network)
+    results = memory.recall(cues)
+    assert (copy(results).nearest, copy(results[3]).changed) == (results.nearest, results.changed[3])
+    assert len(pickle.dumps(results)) < 1.1 * results.images.size
     assert (copy(memory.topology), copy(memory).report) == (memory.topology, memory.report)
     trace, table = memory.trace(cues[0]), sf.evaluate(memory, photos, flip=0.1)
     assert (repr(copy(trace)), copy(table).rows) == (repr(trace), table.rows)

@@ -1,5 +1,6 @@
 """The package, the program and SciPy agree, and the files in the repository are current."""
 
+import json
 import os
 import resource
 import signal
@@ -43,9 +44,10 @@ def test_the_same_files_cues_and_pixels(program, root, memory, photos):
         report = program("recall", "ours.sfm", "cues", *flags, "-o", "results")["results"]
         results = sf.load("theirs.sfm").recall(cues, **options)
         assert np.array_equal(results.images, sf.read_images("results"))
-        assert [(one.status, one.sweeps, one.matches) for one in results] == [
-            (row["status"], row["sweeps"], row["match"]) for row in report
-        ]
+        assert results.matches == [row["match"] for row in report]
+        for name in "status", "sweeps", "nearest", "distance", "changed", "by_chance":
+            expected = [row[name] for row in report]
+            assert list(getattr(results, name)) == [getattr(one, name) for one in results] == expected
 
 
 def test_the_same_defaults(program, root, memory, photos):
@@ -53,8 +55,9 @@ def test_the_same_defaults(program, root, memory, photos):
     assert sf.load_topology("map.sft") == sf.topology()
     memory.save("m.sfm")
     assert (
-        program("evaluate", "m.sfm", root / "images", "--trials", 1)["rows"]
+        program("evaluate", "m.sfm", "--trials", 1)["rows"]
         == sf.evaluate(memory, photos, trials=1).rows
+        == sf.evaluate(memory, trials=1).rows
     )
     assert (
         program("capacity", "--size", 16, "--links", 7)["rows"] == sf.capacity(shape=(16, 16), links=7).rows
@@ -89,27 +92,26 @@ def test_a_full_disk_leaves_the_previous_model(program, executable, root):
     assert os.listdir() == ["m.sfm"] and Path("m.sfm").read_text() == "previous"
 
 
-def test_a_reader_written_from_the_format_page(memory, tmp_path):
+def test_a_reader_written_from_the_format_page(memory, photos, tmp_path):
     memory.save(tmp_path / "m.sfm")
     data = (tmp_path / "m.sfm").read_bytes()
-    magic, version, checksum, width, height, links, images, name_bytes = struct.unpack_from("<8s7I", data)
-    assert (magic, version, checksum) == (b"SPFDMODL", 1, zlib.crc32(data[16:]))
-    neurons, end, sections = width * height, 64, []
-    for kind, count in (
-        ("<u4", neurons * links),
-        ("i1", neurons * links),
-        ("<i2", neurons),
-        ("<u8", 2 * images),
-        ("u1", name_bytes),
-    ):
+    magic, version, checksum, count = struct.unpack_from("<8s3I", data)
+    assert (magic, version, checksum) == (b"SPFDMODL", 2, zlib.crc32(data[16:]))
+    end, sections = 24 + 8 * count, {}
+    for tag, length in struct.iter_unpack("<4sI", data[24:end]):
         start = -(-end // 64) * 64
-        sections.append(np.frombuffer(data, kind, count, start))
-        end = start + sections[-1].nbytes
-    assert end == len(data) and tuple(sections[4].tobytes().decode().split("\0")[:-1]) == memory.names
-    for section, expected in zip(
-        sections, [memory.topology.sources, memory.weights, memory.biases], strict=False
+        end = start + length
+        sections[tag.decode()] = data[start:end]
+    assert end == len(data) < 400_000 and struct.unpack("<5I", sections["LAYO"]) == (1, 128, 128, 1, 7)
+    assert tuple(sections["name"].decode().split("\0")[:-1]) == memory.names
+    assert json.loads(sections["sett"])["rule"] == "learned" and len(sections["sums"]) == 7 * 16
+    for tag, kind, expected in (
+        ("SRCS", "<u2", memory.topology.sources),
+        ("WGTS", "i1", memory.weights),
+        ("BIAS", "<i2", memory.biases),
+        ("orig", "u1", np.packbits(photos)),
     ):
-        assert np.array_equal(section, expected.ravel())
+        assert np.array_equal(np.frombuffer(sections[tag], kind), expected.ravel())
 
 
 def test_the_ready_topologies_and_the_built_in_photos_are_current(root):

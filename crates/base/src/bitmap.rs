@@ -1,8 +1,8 @@
-//! One two-tone image, which is also one state of a network.
+//! One state of a network, which in two tones is simply an image.
 
-use bitvec::{order::Msb0, slice::BitSlice, view::BitView};
+use bitvec::{order::Msb0, view::BitView};
 
-use crate::{Random, Size};
+use crate::{Layout, Random, Size};
 
 /// Fills `pixels` from a packed bitmap, with 1 for dark and 0 for light.
 pub fn unpack(packed: &[u8], pixels: &mut [u8]) {
@@ -17,55 +17,85 @@ pub fn unpack(packed: &[u8], pixels: &mut [u8]) {
     }
 }
 
-/// A two-tone image: a set bit is dark (+1) and a clear bit is light (−1).
+/// Clears the bits that follow the last neuron of a packed state.
+#[inline]
+pub fn clear_padding(neurons: usize, packed: &mut [u8]) {
+    packed[(neurons - 1) / 8] &= 0xff << (neurons.wrapping_neg() % 8);
+}
+
+/// The number of bits in which two packed states differ.
+#[inline(always)]
+pub fn distance(a: &[u8], b: &[u8]) -> usize {
+    count_where(a, b, |a, b| a ^ b)
+}
+
+#[inline(always)]
+fn count_where(a: &[u8], b: &[u8], operation: impl Fn(u64, u64) -> u64) -> usize {
+    let ((words, rest), (other_words, other_rest)) = (a.as_chunks(), b.as_chunks());
+    let mut count = 0;
+    for (&a, &b) in words.iter().zip(other_words) {
+        count += operation(u64::from_ne_bytes(a), u64::from_ne_bytes(b)).count_ones() as usize;
+    }
+    for (&a, &b) in rest.iter().zip(other_rest) {
+        count += operation(a.into(), b.into()).count_ones() as usize;
+    }
+    count
+}
+
+/// A bit for each neuron of a [`Layout`]: set for dark (+1) and clear for light (−1). In two tones,
+/// a neuron is a pixel.
 ///
-/// Pixels run row by row without gaps, the first in the high bit of the first byte, as
+/// Bits run row by row without gaps, the first in the high bit of the first byte, as
 /// `numpy.packbits` has them. The bits after the last pixel are clear.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Bitmap {
-    size: Size,
+    layout: Layout,
     bytes: Vec<u8>,
 }
 
 impl Bitmap {
     /// An all-light image.
-    pub fn blank(size: Size) -> Self {
-        Self { size, bytes: vec![0; size.bytes()] }
+    pub fn blank(layout: impl Into<Layout>) -> Self {
+        let layout = layout.into();
+        Self { layout, bytes: vec![0; layout.bytes()] }
     }
 
     /// Takes packed pixels.
     ///
     /// # Panics
-    /// If there are not `size.bytes()` bytes.
-    pub fn from_bytes(size: Size, bytes: impl Into<Vec<u8>>) -> Self {
+    /// If there are not `layout.bytes()` bytes.
+    pub fn from_bytes(layout: impl Into<Layout>, bytes: impl Into<Vec<u8>>) -> Self {
+        let layout = layout.into();
         let mut bytes = bytes.into();
-        assert_eq!(bytes.len(), size.bytes(), "packed length of a {size} bitmap");
-        size.clear_padding(&mut bytes);
-        Self { size, bytes }
+        assert_eq!(bytes.len(), layout.bytes(), "packed length of a {layout} bitmap");
+        clear_padding(layout.neurons(), &mut bytes);
+        Self { layout, bytes }
     }
 
     /// Packs pixels given row by row, `true` for dark. Missing pixels are light.
     #[inline]
-    pub fn from_pixels(size: Size, pixels: impl IntoIterator<Item = bool>) -> Self {
+    pub fn from_pixels(layout: impl Into<Layout>, pixels: impl IntoIterator<Item = bool>) -> Self {
+        let layout = layout.into();
         let mut pixels = pixels.into_iter();
         let mut next_byte = || (0..8).fold(0, |byte, _| byte << 1 | u8::from(pixels.next() == Some(true)));
-        Self::from_bytes(size, (0..size.bytes()).map(|_| next_byte()).collect::<Vec<_>>())
+        Self::from_bytes(layout, (0..layout.bytes()).map(|_| next_byte()).collect::<Vec<_>>())
     }
 
     /// Packs a slice with one value for each pixel, eight at a time.
     ///
     /// # Panics
-    /// If its length is not `size.pixels()`.
+    /// If its length is not `layout.neurons()`.
     #[inline]
-    pub fn from_bools(size: Size, dark: &[bool]) -> Self {
-        assert_eq!(dark.len(), size.pixels(), "pixels of a {size} bitmap");
+    pub fn from_bools(layout: impl Into<Layout>, dark: &[bool]) -> Self {
+        let layout = layout.into();
+        assert_eq!(dark.len(), layout.neurons(), "pixels of a {layout} bitmap");
         // The product gathers the low bit of each byte into the top byte, first byte highest.
         let pack = |eight: &[bool; 8]| {
             (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
         };
         let (eights, rest) = dark.as_chunks();
         let last = (!rest.is_empty()).then(|| std::array::from_fn(|index| rest.get(index) == Some(&true)));
-        Self { size, bytes: eights.iter().chain(&last).map(pack).collect() }
+        Self { layout, bytes: eights.iter().chain(&last).map(pack).collect() }
     }
 
     /// Asks `is_dark(x, y)` for each pixel, row by row.
@@ -76,33 +106,27 @@ impl Bitmap {
     }
 
     /// An image in which each pixel is dark with probability `dark`.
-    pub fn random(size: Size, dark: f64, random: &mut Random) -> Self {
-        let words = (0..size.bytes().div_ceil(8)).map(|_| random.coins(dark).to_le_bytes());
+    pub fn random(layout: impl Into<Layout>, dark: f64, random: &mut Random) -> Self {
+        let layout = layout.into();
+        let words = (0..layout.bytes().div_ceil(8)).map(|_| random.coins(dark).to_le_bytes());
         let mut bytes = words.collect::<Vec<_>>().into_flattened();
-        bytes.truncate(size.bytes());
-        Self::from_bytes(size, bytes)
+        bytes.truncate(layout.bytes());
+        Self::from_bytes(layout, bytes)
     }
 
     /// The width and height.
     pub fn size(&self) -> Size {
-        self.size
+        self.layout.size()
+    }
+
+    /// What its bits stand for.
+    pub fn layout(&self) -> Layout {
+        self.layout
     }
 
     /// The packed pixels.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
-    }
-
-    /// The pixels as a slice of bits.
-    #[inline]
-    pub fn bits(&self) -> &BitSlice<u8, Msb0> {
-        &self.bytes.view_bits()[..self.size.pixels()]
-    }
-
-    /// The pixels as a slice of bits to change.
-    #[inline]
-    pub fn bits_mut(&mut self) -> &mut BitSlice<u8, Msb0> {
-        &mut self.bytes.view_bits_mut()[..self.size.pixels()]
     }
 
     /// Whether a pixel is dark.
@@ -117,6 +141,12 @@ impl Bitmap {
         2 * i8::from(self.get(pixel)) - 1
     }
 
+    /// Makes one pixel dark or light.
+    #[inline]
+    pub fn set(&mut self, pixel: usize, dark: bool) {
+        self.flip_if(pixel, self.get(pixel) != dark);
+    }
+
     /// Inverts one pixel.
     #[inline]
     pub fn flip(&mut self, pixel: usize) {
@@ -126,18 +156,18 @@ impl Bitmap {
     /// Inverts one pixel if `condition` holds, without a branch.
     #[inline]
     pub fn flip_if(&mut self, pixel: usize, condition: bool) {
-        debug_assert!(pixel < self.size.pixels());
+        debug_assert!(pixel < self.layout.neurons());
         self.bytes[pixel / 8] ^= u8::from(condition) << (7 - pixel % 8);
     }
 
     /// The pixels row by row, `true` for dark.
     pub fn pixels(&self) -> impl Iterator<Item = bool> {
-        (0..self.size.pixels()).map(|pixel| self.get(pixel))
+        (0..self.layout.neurons()).map(|pixel| self.get(pixel))
     }
 
     /// The pixels row by row, +1 for dark and −1 for light.
     pub fn spins(&self) -> Vec<i8> {
-        let mut bits = vec![0; self.size.pixels()];
+        let mut bits = vec![0; self.layout.neurons()];
         unpack(&self.bytes, &mut bits);
         bits.into_iter().map(|dark| 2 * dark as i8 - 1).collect()
     }
@@ -168,18 +198,8 @@ impl Bitmap {
 
     #[inline(always)]
     fn count_where(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> usize {
-        assert_eq!(self.size, other.size, "bitmaps of different sizes");
-        let ((words, rest), (other_words, other_rest)) = (self.bytes.as_chunks(), other.bytes.as_chunks());
-        let mut count = 0;
-        for (&a, &b) in words.iter().zip(other_words) {
-            count += operation(u64::from_ne_bytes(a), u64::from_ne_bytes(b)).count_ones() as usize;
-        }
-        count
-            + rest
-                .iter()
-                .zip(other_rest)
-                .map(|(&a, &b)| operation(a.into(), b.into()).count_ones() as usize)
-                .sum::<usize>()
+        assert_eq!(self.layout, other.layout, "bitmaps of different layouts");
+        count_where(&self.bytes, &other.bytes, operation)
     }
 
     /// Joins two images with a bitwise operation.
@@ -188,9 +208,9 @@ impl Bitmap {
     /// If the sizes differ.
     #[inline]
     pub fn combine(&self, other: &Self, operation: impl Fn(u8, u8) -> u8) -> Self {
-        assert_eq!(self.size, other.size, "bitmaps of different sizes");
+        assert_eq!(self.layout, other.layout, "bitmaps of different layouts");
         let bytes = self.bytes.iter().zip(&other.bytes).map(|(&a, &b)| operation(a, b));
-        Self::from_bytes(self.size, bytes.collect::<Vec<_>>())
+        Self::from_bytes(self.layout, bytes.collect::<Vec<_>>())
     }
 
     /// The number of pixels that differ from `other`, which must have the same size.
@@ -205,7 +225,7 @@ impl Bitmap {
 
     /// The image with each pixel inverted with the given probability.
     pub fn flipped(&self, probability: f64, random: &mut Random) -> Self {
-        self.combine(&Self::random(self.size, probability, random), |pixel, flip| pixel ^ flip)
+        self.combine(&Self::random(self.layout, probability, random), |pixel, flip| pixel ^ flip)
     }
 
     /// This image where `keep` is dark, and `other` elsewhere.
@@ -216,7 +236,7 @@ impl Bitmap {
 
     /// The image moved right by `dx` and down by `dy`. Pixels that enter the frame are light.
     pub fn shifted(&self, dx: isize, dy: isize) -> Self {
-        let (width, length) = (self.size.width(), self.bytes.len());
+        let (width, length) = (self.size().width(), self.bytes.len());
         let lost = dx.unsigned_abs().min(width);
         let distance = dy
             .saturating_mul(width as isize)
@@ -228,11 +248,14 @@ impl Bitmap {
         let bits = distance.rem_euclid(8);
         let bytes =
             from.iter().zip(&from[1..]).map(|(&high, &low)| (u16::from_be_bytes([high, low]) >> bits) as u8);
-        let mut moved = Self::from_bytes(self.size, bytes.collect::<Vec<_>>());
+        let mut moved = Self::from_bytes(self.layout, bytes.collect::<Vec<_>>());
         let first_lost = if dx < 0 { width - lost } else { 0 };
-        for row in moved.bits_mut().chunks_exact_mut(width) {
-            row[first_lost..][..lost].fill(false);
-        }
+        let bits = &mut moved.bytes.view_bits_mut::<Msb0>()[..self.layout.neurons()];
+        bits.chunks_exact_mut(width).for_each(|row| row[first_lost..][..lost].fill(false));
+        // Likewise the rows that came from another plane.
+        let (pixels, lost) = (self.size().pixels(), dy.unsigned_abs().min(self.size().height()) * width);
+        let first_lost = if dy < 0 { pixels - lost } else { 0 };
+        bits.chunks_exact_mut(pixels).for_each(|plane| plane[first_lost..][..lost].fill(false));
         moved
     }
 }

@@ -10,6 +10,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why an operation failed. Each message names the file or parameter at fault.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The system could not read or write a file.
     #[error("{}: {cause}", path.display())]
@@ -35,6 +36,9 @@ pub enum Error {
         /// What is wrong, and what would be right.
         problem: String,
     },
+    /// A model lacks something that the job needs, such as its original images.
+    #[error("{0}")]
+    Lacking(String),
     /// The system could not provide the memory that a job needs.
     #[error("out of memory: {} MB more are needed", bytes.div_ceil(1_000_000))]
     Memory {
@@ -48,6 +52,7 @@ pub enum Error {
 
 /// What is wrong with the content of a file.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Defect {
     /// The file does not start like one of ours.
     #[error("not a sparsefield topology or model")]
@@ -63,6 +68,9 @@ pub enum Defect {
     /// The file comes from a later release.
     #[error("format version {0} is newer than this release can read; upgrade sparsefield")]
     NewerVersion(u32),
+    /// The file has a section from a later release, without which it cannot be used.
+    #[error("its section {0} is newer than this release can read; upgrade sparsefield")]
+    NewerSection(String),
     /// The file is shorter or longer than its header says.
     #[error("truncated or damaged: {found} bytes where {expected} are expected")]
     Length {

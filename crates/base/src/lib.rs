@@ -1,5 +1,5 @@
-//! What every sparsefield crate shares: bitmaps, errors, limits, seeded random streams, worker
-//! threads and safe saving.
+//! What every sparsefield crate shares: layouts and bitmaps, errors, limits, seeded random
+//! streams, worker threads, the frame of a file, and safe saving.
 //!
 //! ```
 //! use sparsefield_base::{Bitmap, Size};
@@ -10,25 +10,34 @@
 //! # Ok::<(), sparsefield_base::Error>(())
 //! ```
 
+mod array;
 mod bitmap;
+pub mod container;
 mod destination;
 mod error;
+mod layout;
 pub mod limits;
 mod memory;
+#[cfg(not(target_family = "wasm"))]
 mod pool;
 mod pose;
+mod process;
 mod random;
 mod save;
+mod setters;
 mod size;
 mod stack;
 mod text;
 mod workers;
 
-pub use bitmap::{Bitmap, unpack};
+pub use array::{Access, Array};
+pub use bitmap::{Bitmap, clear_padding, distance, unpack};
 pub use destination::Destination;
 pub use error::{Defect, Error, Result, require, require_within};
+pub use layout::{Layout, Tones};
 pub use memory::room_for;
 pub use pose::Pose;
+pub use process::process_id;
 pub use random::{Purpose, Random};
 pub use save::{abandon_saves, check_destination, save, save_unsynced};
 pub use size::Size;

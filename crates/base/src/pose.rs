@@ -1,6 +1,6 @@
 //! Shifts and rotations of the frame.
 
-use crate::{Bitmap, Size};
+use crate::{Bitmap, Layout, Size};
 
 /// A rotation about the centre of the frame, followed by a shift.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
@@ -16,40 +16,48 @@ pub struct Pose {
 impl Pose {
     /// Moves an image into this pose. Pixels that enter the frame are light.
     pub fn apply(self, image: &Bitmap) -> Bitmap {
-        let (size, from) = (image.size(), turn(image.size(), -self.degrees));
-        sample(image, size, |x, y| from(x - self.dx as isize, y - self.dy as isize))
+        let from = turn(image.size(), -self.degrees);
+        sample(image, |x, y| from(x.saturating_sub(self.dx as isize), y.saturating_sub(self.dy as isize)))
     }
 
     /// Moves an image out of this pose. Pixels that enter the frame are light.
     pub fn undo(self, image: &Bitmap) -> Bitmap {
-        let (size, to) = (image.size(), turn(image.size(), self.degrees));
-        sample(image, size, |x, y| {
+        let to = turn(image.size(), self.degrees);
+        sample(image, |x, y| {
             let (x, y) = to(x, y);
             (x + self.dx as isize, y + self.dy as isize)
         })
     }
 
-    /// Where each pixel lands when the frame turns by `degrees`, if that is inside the frame.
-    pub fn landings(size: Size, degrees: f64) -> impl Iterator<Item = Option<usize>> {
-        let to = turn(size, degrees);
-        let positions = (0..size.height()).flat_map(move |y| (0..size.width()).map(move |x| (x, y)));
-        positions.map(move |(x, y)| {
-            let (x, y) = to(x as isize, y as isize);
-            size.pixel_at(x, y)
-        })
+    /// Where each neuron lands in its plane when the frame turns by `degrees`, if that is inside.
+    pub fn landings(layout: Layout, degrees: f64) -> impl Iterator<Item = Option<usize>> {
+        moved(layout, turn(layout.size(), degrees))
     }
 }
 
-fn sample(image: &Bitmap, size: Size, source: impl Fn(isize, isize) -> (isize, isize)) -> Bitmap {
-    Bitmap::from_fn(size, |x, y| {
-        let (x, y) = source(x as isize, y as isize);
-        size.pixel_at(x, y).is_some_and(|pixel| image.get(pixel))
+fn sample(image: &Bitmap, source: impl Fn(isize, isize) -> (isize, isize) + Copy) -> Bitmap {
+    let dark: Vec<_> =
+        moved(image.layout(), source).map(|neuron| neuron.is_some_and(|neuron| image.get(neuron))).collect();
+    Bitmap::from_bools(image.layout(), &dark)
+}
+
+/// For each neuron, the one in its plane at the position `to` which its own is moved.
+fn moved(
+    layout: Layout,
+    to: impl Fn(isize, isize) -> (isize, isize) + Copy,
+) -> impl Iterator<Item = Option<usize>> {
+    let size = layout.size();
+    (0..layout.planes() * size.height()).flat_map(move |row| {
+        let (first, y) = (row / size.height() * size.pixels(), (row % size.height()) as isize);
+        (0..size.width() as isize)
+            .map(move |x| to(x, y))
+            .map(move |(x, y)| Some(first + size.pixel_at(x, y)?))
     })
 }
 
 /// Turns a position about the centre to the nearest pixel, in fixed point so that every machine
 /// agrees.
-fn turn(size: Size, degrees: f64) -> impl Fn(isize, isize) -> (isize, isize) {
+fn turn(size: Size, degrees: f64) -> impl Fn(isize, isize) -> (isize, isize) + Copy {
     const FRACTION: u32 = 24;
     let fixed = |value: f64| (value * f64::from(1 << FRACTION)).round() as i64;
     let (sin, cos) = libm::sincos(degrees.to_radians());

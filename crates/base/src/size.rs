@@ -1,4 +1,4 @@
-//! The width and height of an image or network.
+//! The width and height of a picture.
 
 use std::fmt;
 use std::str::FromStr;
@@ -16,10 +16,10 @@ impl Size {
     /// The default and tuned size, 128×128.
     pub const DEFAULT: Self = Self { width: 128, height: 128 };
 
-    /// Checks a width and height against [`limits::PIXELS`].
+    /// Checks a width and height against [`limits::NEURONS`].
     pub fn new(width: usize, height: usize) -> Result<Self> {
-        require((1..=limits::PIXELS).contains(&width.saturating_mul(height)), "size", || {
-            format!("must have 1 to {} pixels (2048x2048), not {width}x{height}", limits::PIXELS)
+        require((1..=limits::NEURONS).contains(&width.saturating_mul(height)), "size", || {
+            format!("must have 1 to {} pixels (2048x2048), not {width}x{height}", limits::NEURONS)
         })?;
         Ok(Self { width, height })
     }
@@ -34,14 +34,9 @@ impl Size {
         self.height
     }
 
-    /// Pixels in all, which is also the number of neurons.
+    /// Pixels in all.
     pub fn pixels(self) -> usize {
         self.width * self.height
-    }
-
-    /// Bytes in one packed bitmap.
-    pub fn bytes(self) -> usize {
-        self.pixels().div_ceil(8)
     }
 
     /// The column and row of a pixel.
@@ -54,12 +49,6 @@ impl Size {
     pub fn pixel_at(self, x: isize, y: isize) -> Option<usize> {
         let (x, y) = (x as usize, y as usize);
         (x < self.width && y < self.height).then(|| y * self.width + x)
-    }
-
-    /// Clears the bits that follow the last pixel of a packed bitmap.
-    #[inline]
-    pub fn clear_padding(self, packed: &mut [u8]) {
-        packed[self.bytes() - 1] &= 0xff << (self.bytes() * 8 - self.pixels());
     }
 }
 

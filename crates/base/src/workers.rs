@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use crate::{Error, Result, limits, pool, require_within};
+use crate::{Error, Result, limits, require_within};
 
 /// How far one stage of a job has come.
 #[derive(Clone, Copy, Debug)]
@@ -127,8 +127,9 @@ impl<'a> Workers<'a> {
             }
         };
         match self.threads.min(total).saturating_sub(1) {
-            0 => drain(),
-            helpers => pool::share(helpers, &drain)?,
+            #[cfg(not(target_family = "wasm"))]
+            helpers @ 1.. => crate::pool::share(helpers, &drain)?,
+            _ => drain(),
         }
         let mut results = results.into_inner().expect(POISONED);
         results.sort_unstable_by_key(|&(index, _)| index);

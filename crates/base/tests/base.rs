@@ -6,7 +6,8 @@ use std::time::Duration;
 use std::{fs, io, thread};
 
 use sparsefield_base::{
-    Bitmap, Error, Pose, Purpose, Random, Size, Workers, check_destination, listed, printable, save,
+    Bitmap, Error, Layout, Pose, Purpose, Random, Size, Tones, Workers, check_destination, listed, printable,
+    save,
 };
 
 fn noise(width: usize, height: usize) -> Bitmap {
@@ -16,17 +17,19 @@ fn noise(width: usize, height: usize) -> Bitmap {
 #[test]
 fn every_view_of_a_bitmap_agrees() {
     for image in [noise(1, 1), noise(13, 11), noise(64, 2), noise(67, 3)] {
-        let pixels: Vec<_> = image.bits().iter().by_vals().collect();
+        let pixels: Vec<_> =
+            (0..image.size().pixels()).map(|pixel| image.bytes()[pixel / 8] << (pixel % 8) >= 128).collect();
         assert_eq!(Bitmap::from_bools(image.size(), &pixels), image);
         assert_eq!(Bitmap::from_pixels(image.size(), image.spins().iter().map(|&spin| spin == 1)), image);
-        assert!(image.dark_pixels().eq(image.bits().iter_ones()));
+        assert!(image.dark_pixels().eq((0..pixels.len()).filter(|&pixel| pixels[pixel])));
         assert_eq!(image.count_dark() + image.negative().count_dark(), pixels.len());
     }
 }
 
 #[test]
 fn the_quick_shift_equals_the_general_pose() {
-    let image = noise(21, 13);
+    let layout = Layout::picture(Size::new(21, 13).unwrap(), Tones::Grey(3)).unwrap();
+    let image = Bitmap::random(layout, 0.5, &mut Random::new(1, Purpose::Pattern, 0));
     for (dx, dy) in (-23..=23).flat_map(|dx| (-14..=14).map(move |dy| (dx, dy))) {
         assert_eq!(
             image.shifted(dx as isize, dy as isize),
@@ -65,6 +68,22 @@ fn sizes_are_parsed_and_limited() {
     for bad in ["0x5", "2049x2048", "x", "-1x4", "18446744073709551615x2"] {
         assert!(bad.parse::<Size>().is_err(), "{bad}");
     }
+}
+
+#[test]
+fn a_layout_counts_its_neurons() {
+    let picture = |tones| Layout::picture(Size::DEFAULT, tones);
+    let layouts =
+        [Layout::vector(10), picture(Tones::Two), picture(Tones::Grey(4)), picture(Tones::Colour(8))];
+    let described = layouts.map(Result::unwrap).map(|layout| format!("{layout}: {}", layout.neurons()));
+    assert_eq!(
+        described,
+        ["10 values: 10", "128x128: 16384", "128x128 4-bit grey: 65536", "128x128 colour: 393216"]
+    );
+    assert!(
+        picture(Tones::Grey(9)).is_err()
+            && Layout::picture(Size::new(512, 512).unwrap(), Tones::Colour(8)).is_err()
+    );
 }
 
 #[test]

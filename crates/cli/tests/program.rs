@@ -177,7 +177,8 @@ fn version_help_and_completions() {
     assert_eq!(desk.text("--version"), concat!("sparsefield ", env!("CARGO_PKG_VERSION"), "\n"));
     assert!(desk.text("completions bash").contains("--reciprocity"));
     for command in
-        "demo topology train degrade recall inspect export bench evaluate capacity classic".split(' ')
+        "demo topology train degrade recall inspect originals export bench evaluate capacity classic"
+            .split(' ')
     {
         assert!(
             desk.text(&format!("{command} --help")).contains(&format!("\n  sparsefield {command}")),
@@ -220,4 +221,25 @@ fn the_export_is_of_the_kind_that_matlab_reads() {
     assert!(
         Desk::new().text("export m.sfm -o -").starts_with("%%MatrixMarket matrix coordinate real general\n")
     );
+}
+
+#[test]
+fn a_model_gives_its_originals_back_unless_it_is_bare() {
+    let desk = Desk::new();
+    desk.text("originals m.sfm -o back");
+    assert_eq!(desk.pixels("back/horse.png"), desk.pixels("photos/horse.png"));
+    desk.assert_refused("originals m.sfm -o photos", "would be lost");
+    desk.text("train photos --bare -o bare.sfm");
+    assert_eq!(desk.read("m.sfm").len() / 1000 - desk.read("bare.sfm").len() / 1000, 14);
+    for line in ["originals bare.sfm -o none", "evaluate bare.sfm"] {
+        desk.assert_refused(line, "does not keep its original images");
+    }
+}
+
+#[test]
+fn noise_is_not_passed_off_as_a_match() {
+    let desk = Desk::new();
+    desk.text("degrade photos --flip 0.5 -o noise");
+    let text = desk.text("recall m.sfm noise");
+    assert!(text.contains("(by chance)") && text.contains("0 of 7 cues reached"), "{text}");
 }

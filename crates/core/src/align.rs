@@ -6,9 +6,16 @@
 
 use fearless_simd::dispatch;
 use sparsefield_base::{Bitmap, Pose, Result, Stack, Workers};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::kernel::transpose::gather;
-use crate::{Alignment, Level, Match, Network, Options, mask};
+use crate::catalog::Catalog;
+use crate::engine::Engine;
+use crate::kernel::rearrange::gather;
+use crate::level::{Level, simd};
+use crate::likeness::Likeness;
+use crate::mask;
+use crate::options::{Alignment, Options};
+use crate::outcome::Status;
 
 /// Sweeps for a candidate: enough for the right pose to reach its image.
 const SWEEPS: u32 = 8;
@@ -18,13 +25,15 @@ const FINE_GRID_SWEEPS: u32 = 4;
 const BEAM: usize = 3;
 /// The contrast that leaves no doubt about the pose. The right one has 0.8 at 10% flips.
 const CONVINCING: f64 = 0.5;
+/// What a correlation counts for if recall has not come to rest.
+const RESTLESS: f64 = 0.7;
 /// The pixels of candidates to recall at once.
 const BATCH_PIXELS: usize = 1024 * 128 * 128;
 
 /// Returns the cue upright, with the pixels that are unknown or had left the frame filled in, and
 /// the pose that it was in.
-pub(crate) fn align<N: Network + ?Sized>(
-    network: &N,
+pub(crate) fn align(
+    engine: &dyn Engine,
     cue: &Bitmap,
     known: &Bitmap,
     range: Alignment,
@@ -32,26 +41,36 @@ pub(crate) fn align<N: Network + ?Sized>(
     workers: Workers,
 ) -> Result<(Bitmap, Pose)> {
     let search =
-        Search { network, cue: cue.combine(known, |cue, known| cue & known), known, range, level, workers };
+        Search { engine, cue: cue.combine(known, |cue, known| cue & known), known, range, level, workers };
     // Grids are measured in pixels at the rim, so they are as fine as each size of image needs.
     let side = cue.size().width().max(cue.size().height());
     let coarse = (side as i32 / 32).clamp(1, 4);
     let mut best = search.refine(search.grid(coarse, f64::from(coarse) * 1.4, SWEEPS)?, coarse)?;
-    if !best.rank().0 || best.contrast < CONVINCING {
+    if best.rest.is_none() || best.contrast < CONVINCING {
         // Few of these have arrived anywhere yet, so only their correlation counts.
-        let fits =
-            search.grid(1, 2.0, FINE_GRID_SWEEPS)?.into_iter().map(|fit| Fit { reached: Match::None, ..fit });
+        let fits = search.grid(1, 2.0, FINE_GRID_SWEEPS)?.into_iter().map(|fit| Fit { rest: None, ..fit });
         best = std::cmp::min_by(best, search.refine(fits.collect(), 1)?, Fit::order);
     }
     let (upright, known) = (best.pose.undo(cue), best.pose.undo(known));
-    Ok((network.fill(&Stack::from(&upright), &Stack::from(&known), level, workers)?.get(0), best.pose))
+    Ok((
+        engine
+            .fill(
+                &Stack::from(&upright),
+                &Stack::from(&known),
+                &Options::default().with_level(level),
+                workers,
+            )?
+            .get(0),
+        best.pose,
+    ))
 }
 
 /// How well the cue fits in one pose.
 #[derive(Clone, Copy)]
 struct Fit {
     pose: Pose,
-    reached: Match,
+    /// A hash of the state in which recall came to rest, if it did.
+    rest: Option<u64>,
     /// Between the cue and what recall made of it. A blank result scores zero.
     correlation: f64,
     /// How much darker the cue is where the result is dark than where it is light.
@@ -59,21 +78,20 @@ struct Fit {
 }
 
 impl Fit {
-    /// A stored image beats a negative or a mixture, however well that suits the cue.
-    fn rank(&self) -> (bool, f64) {
-        (matches!(self.reached, Match::Image(_)), self.correlation)
+    /// A state that is still changing may merely have kept much of the cue.
+    fn merit(&self) -> f64 {
+        self.correlation * if self.rest.is_some() { 1.0 } else { RESTLESS }
     }
 
     /// Best first. Among equals, the smaller movement wins.
     fn order(a: &Self, b: &Self) -> std::cmp::Ordering {
         let movement = |pose: Pose| f64::from(pose.dx.abs() + pose.dy.abs()) + pose.degrees.abs();
-        let by_rank = b.rank().0.cmp(&a.rank().0).then(b.correlation.total_cmp(&a.correlation));
-        by_rank.then(movement(a.pose).total_cmp(&movement(b.pose)))
+        b.merit().total_cmp(&a.merit()).then(movement(a.pose).total_cmp(&movement(b.pose)))
     }
 }
 
-struct Search<'a, N: ?Sized> {
-    network: &'a N,
+struct Search<'a> {
+    engine: &'a dyn Engine,
     /// Light where it is not known.
     cue: Bitmap,
     known: &'a Bitmap,
@@ -82,7 +100,7 @@ struct Search<'a, N: ?Sized> {
     workers: Workers<'a>,
 }
 
-impl<N: Network + ?Sized> Search<'_, N> {
+impl Search<'_> {
     /// The rotation that moves the rim of the image by this many pixels.
     fn degrees(&self, pixels: f64) -> f64 {
         let size = self.cue.size();
@@ -107,7 +125,7 @@ impl<N: Network + ?Sized> Search<'_, N> {
         fits.sort_by(Fit::order);
         let mut beam: Vec<Fit> = Vec::new();
         for fit in fits {
-            let is_new = beam.iter().all(|other| other.reached != fit.reached);
+            let is_new = beam.iter().all(|other| other.rest != fit.rest);
             if is_new
                 && beam.len() < BEAM
                 && beam.first().is_none_or(|best| fit.correlation > 0.6 * best.correlation)
@@ -137,8 +155,8 @@ impl<N: Network + ?Sized> Search<'_, N> {
 
     /// Undoes and recalls every combination of a shift and an angle.
     fn try_poses(&self, shifts: &[(i32, i32)], angles: &[f64], sweeps: u32) -> Result<Vec<Fit>> {
-        let size = self.cue.size();
-        let (filler, batch) = (mask::filler(size), (BATCH_PIXELS / size.pixels()).max(1));
+        let layout = self.cue.layout();
+        let (filler, batch) = (mask::filler(layout), (BATCH_PIXELS / layout.neurons()).max(1));
         let options = Options { sweeps, level: self.level, ..Options::default() };
         let mut fits = Vec::new();
         for shifts in shifts.chunks(batch) {
@@ -146,24 +164,35 @@ impl<N: Network + ?Sized> Search<'_, N> {
             let moved = |&(dx, dy): &(i32, i32)| {
                 [&self.cue, self.known].map(|image| image.shifted(-dx as isize, -dy as isize))
             };
-            let shifted = Stack::collect(size, shifts.iter().flat_map(moved));
+            let shifted = Stack::collect(layout, shifts.iter().flat_map(moved));
             let batches = self.workers.map("", angles.chunks(batch / shifts.len()), |angles| {
                 let turned = |&degrees: &f64| {
-                    gather(&shifted, &Pose::landings(size, degrees).collect::<Vec<_>>(), self.level)
+                    gather(&shifted, &Pose::landings(layout, degrees).collect::<Vec<_>>(), self.level)
                 };
-                let pairs = Stack::from_bytes(size, angles.iter().map(turned).collect::<Vec<_>>().concat())?;
+                let pairs = Stack::from_bytes(
+                    layout,
+                    angles.iter().map(turned).collect::<Result<Vec<_>>>()?.concat(),
+                )?;
                 let pair = |index: usize| (pairs.get(2 * index), pairs.get(2 * index + 1));
                 let cues = (0..pairs.len() / 2).map(pair).map(|(cue, known)| cue.over(&filler, &known));
-                let recalled =
-                    self.network.recall(&Stack::collect(size, cues), &options, self.workers.alone())?;
+                let cues = Stack::collect(layout, cues);
+                let mut results = vec![0; cues.bytes().len()];
+                let outcomes = self.engine.settle(
+                    &cues,
+                    &options,
+                    &Catalog::default(),
+                    self.workers.alone(),
+                    &mut results,
+                )?;
+                let results = Stack::from_bytes(layout, results)?;
                 let poses = angles
                     .iter()
                     .flat_map(|&degrees| shifts.iter().map(move |&(dx, dy)| Pose { dx, dy, degrees }));
                 let fit = |(index, pose)| {
-                    let ((cue, known), result) = (pair(index), recalled.images.get(index));
-                    let (correlation, contrast) =
-                        dispatch!(self.level.simd(), _ => compare(&cue, &result, &known));
-                    Fit { pose, reached: recalled.outcomes[index].matched, correlation, contrast }
+                    let ((cue, known), result) = (pair(index), results.get(index));
+                    let likeness = dispatch!(simd(self.level), _ => Likeness::of(&cue, &result, &known));
+                    let rest = (outcomes[index].status == Status::Settled).then(|| xxh3_64(result.bytes()));
+                    Fit { pose, rest, correlation: likeness.correlation(), contrast: likeness.contrast() }
                 };
                 Ok(poses.enumerate().map(fit).collect::<Vec<_>>())
             })?;
@@ -171,15 +200,4 @@ impl<N: Network + ?Sized> Search<'_, N> {
         }
         Ok(fits)
     }
-}
-
-/// The correlation and the contrast over the known pixels, outside which `cue` is light.
-#[inline(always)]
-fn compare(cue: &Bitmap, result: &Bitmap, known: &Bitmap) -> (f64, f64) {
-    let [all, in_cue, in_result, in_both] =
-        [known.count_dark(), cue.count_dark(), result.count_both(known), result.count_both(cue)]
-            .map(|count| count as f64);
-    let (covariance, of_cue, of_result) =
-        (all * in_both - in_cue * in_result, in_cue * (all - in_cue), in_result * (all - in_result));
-    (covariance / (of_cue * of_result).sqrt().max(1.0), covariance / of_result.max(1.0))
 }

@@ -1,7 +1,14 @@
-//! The names of the stored images, and checksums to recognise them by.
+//! The stored images' names, checksums and originals.
 
-use sparsefield_base::{Defect, Result, Stack, limits, require, require_within};
+use std::collections::HashSet;
+
+use fearless_simd::dispatch;
+use sparsefield_base::{
+    Array, Error, Layout, Result, Stack, Workers, distance, limits, require, require_within,
+};
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::level::{Level, simd};
 
 /// What a recalled state turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,26 +21,53 @@ pub enum Match {
     None,
 }
 
-/// Names and checksums of the stored images. It labels a result, and has no part in producing one.
-#[derive(Clone, Debug, Default)]
+/// The stored image that is nearest to a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Nearest {
+    /// Its index. Of equally near images, the first is taken.
+    pub image: usize,
+    /// The pixels in which the two differ.
+    pub distance: usize,
+}
+
+/// What a network knows of its images besides its weights. It labels a result, and has no part in
+/// producing one.
+#[derive(Clone, Debug)]
 pub struct Catalog {
     names: Vec<String>,
     /// For each image, the checksum of it and of its negative.
-    checksums: Vec<[u64; 2]>,
+    checksums: Array<[u64; 2]>,
     /// Sorted by checksum, with the preferred match first among equals.
     index: Vec<(u64, Match)>,
+    originals: Option<(Layout, Array<u8>)>,
+}
+
+/// No images.
+impl Default for Catalog {
+    fn default() -> Self {
+        Self { names: Vec::new(), checksums: Vec::new().into(), index: Vec::new(), originals: None }
+    }
 }
 
 impl Catalog {
-    /// Catalogues images under the given names.
+    /// Catalogues images under the given names, and keeps a copy of them.
     pub fn new(names: &[String], images: &Stack) -> Result<Self> {
         require(names.len() == images.len(), "names", || {
             format!("expected one for each of the {} images, not {}", images.len(), names.len())
         })?;
-        require_within("images", images.len(), 1..=limits::most_images(images.size().pixels()))?;
+        let layout = images.layout();
+        require_within("images", images.len(), 1..=limits::most_images(layout.neurons()))?;
         let checksums =
             images.iter().map(|image| [xxh3_64(image.bytes()), xxh3_64(image.negative().bytes())]);
-        Self::assemble(names.to_vec(), checksums.collect())
+        let originals = Stack::collect(layout, images.iter()).into_bytes().into();
+        Self::assemble(names.to_vec(), checksums.collect(), Some((layout, originals)))
+    }
+
+    /// The same without the originals.
+    #[must_use]
+    pub fn bare(&self) -> Self {
+        Self { originals: None, ..self.clone() }
     }
 
     /// The names `"0"`, `"1"` and so on, for images that have none.
@@ -41,32 +75,79 @@ impl Catalog {
         (0..count).map(|index| index.to_string()).collect()
     }
 
-    fn assemble(names: Vec<String>, checksums: Vec<[u64; 2]>) -> Result<Self> {
+    /// The names, each with `-2`, `-3` and so on if a stored image or an earlier name has it.
+    pub fn unused_names(&self, names: &[String]) -> Vec<String> {
+        let mut taken: HashSet<_> = self.names.iter().cloned().collect();
+        let unused = |name: &String| {
+            let mut choices =
+                [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
+            choices.find(|choice| taken.insert(choice.clone())).expect("the choices never end")
+        };
+        names.iter().map(unused).collect()
+    }
+
+    pub(crate) fn assemble(
+        names: Vec<String>,
+        checksums: Array<[u64; 2]>,
+        originals: Option<(Layout, Array<u8>)>,
+    ) -> Result<Self> {
         require(
             names.iter().all(|name| name.len() <= limits::NAME_BYTES && !name.contains('\0')),
             "names",
             || format!("each must have at most {} bytes, and no NUL", limits::NAME_BYTES),
         )?;
-        let images = (0..).zip(&checksums).map(|(image, sums)| (sums[0], Match::Image(image)));
-        let negatives = (0..).zip(&checksums).map(|(image, sums)| (sums[1], Match::Negative(image)));
+        let images = (0..).zip(&*checksums).map(|(image, sums)| (sums[0], Match::Image(image)));
+        let negatives = (0..).zip(&*checksums).map(|(image, sums)| (sums[1], Match::Negative(image)));
         let mut index: Vec<_> = images.chain(negatives).collect();
         index.sort_by_key(|&(checksum, _)| checksum);
-        Ok(Self { names, checksums, index })
+        Ok(Self { names, checksums, index, originals })
     }
 
-    /// Reads the two sections of a model file.
-    pub(crate) fn from_sections(checksums: &[[u64; 2]], names: &[u8]) -> Result<Self, Defect> {
-        let text = str::from_utf8(names).map_err(|_| Defect::Invalid("the names are not UTF-8".into()))?;
-        let ends = text.matches('\0').count();
-        require(ends == checksums.len() && (text.is_empty() || text.ends_with('\0')), "names", || {
-            format!("expected {}, each followed by a zero byte", checksums.len())
-        })?;
-        Ok(Self::assemble(text.split_terminator('\0').map(String::from).collect(), checksums.to_vec())?)
+    pub(crate) fn checksums(&self) -> &[[u64; 2]] {
+        &self.checksums
     }
 
-    pub(crate) fn to_sections(&self) -> (&[u8], Vec<u8>) {
-        let names = self.names.iter().flat_map(|name| name.bytes().chain([0]));
-        (bytemuck::cast_slice(&self.checksums), names.collect())
+    pub(crate) fn packed_originals(&self) -> Option<&[u8]> {
+        self.originals.as_ref().map(|(_, bytes)| &**bytes)
+    }
+
+    /// The stored images, unless the catalog is bare.
+    pub fn originals(&self) -> Option<Stack<'_>> {
+        let (layout, bytes) = self.originals.as_ref()?;
+        Stack::from_bytes(*layout, &**bytes).ok()
+    }
+
+    /// Like [`Self::originals`], for a job that cannot do without them.
+    pub fn require_originals(&self) -> Result<Stack<'_>> {
+        self.originals().ok_or_else(|| {
+            Error::Lacking(match self.names.len() {
+                0 => "this model knows of no stored images".into(),
+                _ => "this model does not keep its original images; add them to it first".into(),
+            })
+        })
+    }
+
+    /// For each state, the nearest image. Without the originals, only an exact match is known.
+    pub fn nearest(&self, states: &Stack, workers: Workers) -> Result<Vec<Option<Nearest>>> {
+        self.originals.as_ref().map(|(layout, _)| layout.require("states", states.layout())).transpose()?;
+        workers.map("", states.iter(), |state| {
+            if let Match::Image(image) = self.recognise(state.bytes()) {
+                return Ok(Some(Nearest { image: image as usize, distance: 0 }));
+            }
+            let (originals, mut nearest) = (self.packed_originals().unwrap_or_default(), None::<Nearest>);
+            dispatch!(simd(Level::default()), _ => for (image, original) in originals.chunks(state.bytes().len()).enumerate() {
+                let distance = distance(original, state.bytes());
+                if nearest.is_none_or(|nearest| distance < nearest.distance) {
+                    nearest = Some(Nearest { image, distance });
+                }
+            });
+            Ok(nearest)
+        })
+    }
+
+    /// Whether the image with this index is `packed`, as far as its checksum tells.
+    pub fn is_image(&self, index: usize, packed: &[u8]) -> bool {
+        self.checksums.get(index).is_some_and(|checksums| checksums[0] == xxh3_64(packed))
     }
 
     /// The names, in the order in which the images were stored.
@@ -76,6 +157,9 @@ impl Catalog {
 
     /// Recognises a packed state. Of identical images, the first is named.
     pub fn recognise(&self, packed: &[u8]) -> Match {
+        if self.index.is_empty() {
+            return Match::None;
+        }
         let checksum = xxh3_64(packed);
         match self.index.get(self.index.partition_point(|&(other, _)| other < checksum)) {
             Some(&(found, matched)) if found == checksum => matched,
@@ -86,21 +170,18 @@ impl Catalog {
     /// The name of the image that was matched, and not merely its negative.
     pub fn image_name(&self, matched: Match) -> Option<&str> {
         let Match::Image(index) = matched else { return None };
-        Some(&self.names[index as usize])
+        self.names.get(index as usize).map(String::as_str)
     }
 
     /// The name of the image whose negative was matched.
     pub fn negative_name(&self, matched: Match) -> Option<&str> {
         let Match::Negative(index) = matched else { return None };
-        Some(&self.names[index as usize])
+        self.names.get(index as usize).map(String::as_str)
     }
 
     /// A match in words: the image's name, "negative of" it, or "no match".
     pub fn describe(&self, matched: Match) -> String {
-        match matched {
-            Match::Image(index) => self.names[index as usize].clone(),
-            Match::Negative(index) => format!("negative of {}", self.names[index as usize]),
-            Match::None => "no match".into(),
-        }
+        let negative = || self.negative_name(matched).map(|name| format!("negative of {name}"));
+        self.image_name(matched).map(String::from).or_else(negative).unwrap_or_else(|| "no match".into())
     }
 }

@@ -2,21 +2,28 @@
 
 use std::sync::Arc;
 
-use sparsefield_base::{Bitmap, Result, Size, Stack};
+use sparsefield_base::{Bitmap, Layout, Result, Stack, Workers, room_for};
 
-use crate::dynamics::sweep_by;
-use crate::{Catalog, Level, Network, Run, Update};
+use crate::catalog::Catalog;
+use crate::dynamics::{Run, settle_each, sweep_by};
+use crate::engine::{Engine, HasEngine, Hidden};
+use crate::kernel::rearrange::columns;
+use crate::mask::fill_each;
+use crate::network::Network;
+use crate::options::{Options, Update};
+use crate::outcome::Outcome;
 
 /// Every neuron linked to every other with Hebb's weights, and no bias. A zero field gives −1.
 ///
 /// With M images ξ, the field is `Σ ξᵢ (ξ·s) − M sᵢ`, so the M overlaps `ξ·s` stand in for the N²
-/// weights. This baseline therefore keeps its images, which a [`Model`](crate::Model) does not.
+/// weights. This baseline therefore recalls from its images, which a [`Model`](crate::Model)
+/// does not.
 #[derive(Clone, Debug)]
 pub struct Dense {
-    size: Size,
-    catalog: Catalog,
+    layout: Layout,
+    catalog: Arc<Catalog>,
     /// For each neuron, its state in every image.
-    spins: Arc<[i8]>,
+    spins: Arc<Vec<i8>>,
     /// Light for the neurons that have failed.
     sending: Bitmap,
 }
@@ -24,23 +31,19 @@ pub struct Dense {
 impl Dense {
     /// Stores the images under the given names.
     pub fn new(names: &[String], images: &Stack) -> Result<Self> {
-        let (size, catalog) = (images.size(), Catalog::new(names, images)?);
-        let images: Vec<_> = images.iter().collect();
-        let spins = (0..size.pixels())
-            .flat_map(|neuron| images.iter().map(move |image| image.spin(neuron)))
-            .collect();
-        Ok(Self { size, catalog, spins, sending: Bitmap::blank(size).negative() })
+        Self::new_with(names, images, Workers::SERIAL)
     }
 
-    /// The stored images.
-    pub fn images(&self) -> Stack<'static> {
-        let image = |index| {
-            Bitmap::from_pixels(
-                self.size,
-                (0..self.size.pixels()).map(|neuron| self.column(neuron)[index] > 0),
-            )
-        };
-        Stack::collect(self.size, (0..self.catalog.names().len()).map(image))
+    /// Like [`Self::new`], and reports its progress.
+    pub fn new_with(names: &[String], images: &Stack, workers: Workers) -> Result<Self> {
+        let (layout, catalog) = (images.layout(), Catalog::new(names, images)?.into());
+        let mut spins = room_for(layout.neurons() * images.len())?;
+        workers.each("arranging", columns(images, workers)?.chunks(images.len().div_ceil(64)), |column| {
+            spins.extend(
+                (0..images.len()).map(|image| 2 * (column[image / 64] >> (image % 64) & 1) as i8 - 1),
+            );
+        })?;
+        Ok(Self { layout, catalog, spins: spins.into(), sending: Bitmap::blank(layout).negative() })
     }
 
     fn column(&self, neuron: usize) -> &[i8] {
@@ -60,14 +63,16 @@ impl Dense {
             .for_each(|(overlap, &spin)| *overlap += change * i32::from(spin));
     }
 
-    fn overlaps(&self, state: impl Iterator<Item = i8>) -> Vec<i32> {
+    fn overlaps(&self, state: &[i8], workers: Workers) -> Result<Vec<i32>> {
         let mut overlaps = vec![0; self.catalog.names().len()];
-        state.enumerate().for_each(|(neuron, spin)| self.add_to_overlaps(&mut overlaps, neuron, spin));
-        overlaps
+        workers.each("", state.iter().enumerate(), |(neuron, &spin)| {
+            self.add_to_overlaps(&mut overlaps, neuron, spin)
+        })?;
+        Ok(overlaps)
     }
 
     fn field(&self, overlaps: &[i32], neuron: usize, spin: i8) -> i32 {
-        // Each term is below N in size, and `limits::STORED_PIXELS` bounds M·N, so the sum fits.
+        // Each term is below N in size, and `limits::STORED_BITS` bounds M·N, so the sum fits.
         let own = self.output(neuron, spin);
         let terms = overlaps
             .iter()
@@ -77,30 +82,55 @@ impl Dense {
     }
 }
 
-impl Network for Dense {
-    fn size(&self) -> Size {
-        self.size
+impl Engine for Dense {
+    fn layout(&self) -> Layout {
+        self.layout
     }
 
-    fn catalog(&self) -> &Catalog {
-        &self.catalog
-    }
-
-    fn inputs(&self, state: &[i8], neurons: &[usize]) -> Vec<i32> {
-        let overlaps = self.overlaps(state.iter().copied());
-        neurons.iter().map(|&neuron| self.field(&overlaps, neuron, state[neuron])).collect()
+    fn inputs(&self, state: &[i8], neurons: &[usize], workers: Workers) -> Result<Vec<i32>> {
+        let (overlaps, mut inputs) = (self.overlaps(state, workers)?, Vec::with_capacity(neurons.len()));
+        workers
+            .each("", neurons.iter(), |&neuron| inputs.push(self.field(&overlaps, neuron, state[neuron])))?;
+        Ok(inputs)
     }
 
     fn bias(&self, _: usize) -> i32 {
         0
     }
 
-    fn start(&self, cue: Bitmap, _: Level) -> Box<dyn Run + '_> {
-        let overlaps = self.overlaps((0..self.size.pixels()).map(|neuron| cue.spin(neuron)));
-        Box::new(DenseRun { network: self, state: cue, overlaps })
+    fn start(&self, cue: Bitmap, _: &Options, workers: Workers) -> Result<Box<dyn Run + '_>> {
+        Ok(Box::new(DenseRun { network: self, overlaps: self.overlaps(&cue.spins(), workers)?, state: cue }))
+    }
+
+    fn fill(&self, cues: &Stack, masks: &Stack, _: &Options, workers: Workers) -> Result<Stack<'static>> {
+        fill_each(self, cues, masks, workers)
+    }
+
+    fn settle(
+        &self,
+        cues: &Stack,
+        options: &Options,
+        catalog: &Catalog,
+        workers: Workers,
+        images: &mut [u8],
+    ) -> Result<Vec<Outcome>> {
+        settle_each(|cue| self.start(cue, options, workers), cues, options, catalog, workers, images)
+    }
+}
+
+impl HasEngine for Dense {
+    fn engine(&self) -> Hidden<'_> {
+        Hidden(self)
+    }
+}
+
+impl Network for Dense {
+    fn catalog(&self) -> &Catalog {
+        &self.catalog
     }
 
     fn silenced(&self, failed: &Bitmap) -> Result<Box<dyn Network>> {
+        self.layout.require("failed", failed.layout())?;
         Ok(Box::new(Self {
             sending: self.sending.combine(failed, |sending, failed| sending & !failed),
             ..self.clone()
@@ -128,7 +158,7 @@ impl Run for DenseRun<'_> {
         self.network.add_to_overlaps(&mut self.overlaps, neuron, 2 * self.state.spin(neuron));
     }
 
-    fn sweep(&mut self, update: Update) {
-        sweep_by(self, update, |field| field > 0);
+    fn sweep(&mut self, update: Update, workers: Workers) -> Result<()> {
+        sweep_by(self, update, workers, |field| field > 0)
     }
 }

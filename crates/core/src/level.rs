@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::Simd;
 use sparsefield_base::Error;
 
 /// An instruction level that this CPU supports. Every level gives the same results.
@@ -17,25 +16,49 @@ impl Level {
     /// The levels that this CPU can run, fastest first. The last is `portable`: what every CPU of
     /// its architecture has, unless that has a name of its own, as NEON does.
     pub fn available() -> impl Iterator<Item = Self> {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
         let best = fearless_simd::Level::new();
         let levels = [
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("avx512", best.as_avx512().map(Simd::level)),
+            ("avx512", best.as_avx512().map(fearless_simd::Simd::level)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("avx2", best.as_avx2().map(Simd::level)),
+            ("avx2", best.as_avx2().map(fearless_simd::Simd::level)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("sse4.2", best.as_sse4_2().map(Simd::level)),
+            ("sse4.2", best.as_sse4_2().map(fearless_simd::Simd::level)),
             #[cfg(target_arch = "aarch64")]
-            ("neon", best.as_neon().map(Simd::level)),
+            ("neon", best.as_neon().map(fearless_simd::Simd::level)),
             #[cfg(not(target_arch = "aarch64"))]
             ("portable", Some(fearless_simd::Level::baseline())),
         ];
         levels.into_iter().filter_map(|(name, simd)| Some(Self { name, simd: simd? }))
     }
 
-    /// The token that `fearless_simd::dispatch!` takes.
-    pub fn simd(self) -> fearless_simd::Level {
-        self.simd
+    /// The lanes of a whole register, or of two of the narrowest. Wider vectors would spill.
+    pub(crate) fn width(self) -> Width {
+        if self.name == "avx512" { Width::Wide } else { Width::Medium }
+    }
+}
+
+/// The token that `fearless_simd::dispatch!` takes.
+pub fn simd(level: Level) -> fearless_simd::Level {
+    level.simd
+}
+
+/// How many cues the sliced kernel holds in a vector. Every width runs on every level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Width {
+    /// 128.
+    Narrow,
+    /// 256.
+    Medium,
+    /// 512.
+    Wide,
+}
+
+impl Width {
+    /// The number of cues.
+    pub fn lanes(self) -> usize {
+        128 << self as usize
     }
 }
 

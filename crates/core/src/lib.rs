@@ -1,6 +1,6 @@
 //! Recall in sparse Hopfield networks, and in the dense one that they are compared with.
 //!
-//! A [`Model`] is wiring, weights and biases in one memory-mapped file. It and [`Dense`] are both
+//! A [`Model`] is wiring, weights and biases. It and [`Dense`] are both
 //! a [`Network`], which recalls a stack of cues. Results are the same on every instruction level,
 //! thread count and batch size: those of the plain code in [`mod@reference`].
 //!
@@ -25,28 +25,34 @@
 
 mod align;
 mod catalog;
+mod closeness;
 mod dense;
 mod dynamics;
+mod engine;
+mod file;
 mod kernel;
 mod level;
+mod likeness;
 mod mask;
+mod matrix;
 mod model;
 mod network;
 mod options;
 mod outcome;
+mod pairs;
+mod plan;
 pub mod reference;
-mod saved;
-mod schedule;
+mod sparse;
 mod trace;
 
-pub use catalog::{Catalog, Match};
+pub use catalog::{Catalog, Match, Nearest};
+pub use closeness::{Change, Closeness};
 pub use dense::Dense;
-pub use dynamics::Run;
-pub use kernel::transpose::columns;
-pub use level::Level;
+pub use file::Saved;
+pub use kernel::rearrange::columns;
+pub use level::{Level, Width, simd};
 pub use model::Model;
 pub use network::Network;
-pub use options::{Alignment, Options, Update};
+pub use options::{Alignment, Kernel, Options, Update};
 pub use outcome::{Outcome, Recalled, Status};
-pub use saved::Saved;
 pub use trace::Trace;

@@ -1,152 +1,113 @@
-//! A trained sparse network, held in the form of its file.
+//! A trained sparse network.
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 
-use sparsefield_base::{Bitmap, Defect, Error, Result, Size, Stack, Workers, require, save};
-use sparsefield_topology::container::{Container, Kind, Section};
+use sparsefield_base::{Bitmap, Result, Workers};
 use sparsefield_topology::{Topology, write_matrix_market};
 
-use crate::kernel::Plans;
-use crate::kernel::single::Single;
-use crate::{Catalog, Level, Network, Options, Outcome, Run, mask, schedule};
+use crate::catalog::Catalog;
+use crate::engine::{HasEngine, Hidden};
+use crate::matrix::Matrix;
+use crate::network::Network;
+use crate::options::{Kernel, Options};
+use crate::plan;
+use crate::sparse::Sparse;
 
-/// Wiring, integer weights and biases, and the names of the images that they store.
+/// Wiring, integer weights and biases, with a catalog of the images that they store.
 ///
-/// Clones are cheap: they share the bytes, and whatever the kernels have prepared from them.
+/// Clones are cheap: they share the arrays, and whatever the kernels have prepared from them.
 #[derive(Clone)]
 pub struct Model {
-    container: Container,
-    topology: Topology,
+    sparse: Arc<Sparse>,
     catalog: Arc<Catalog>,
-    pub(crate) plans: Arc<Plans>,
+    settings: Option<Arc<str>>,
 }
 
 impl Model {
     /// Takes a weight for each of the topology's links, in its order, and a bias for each neuron.
-    pub fn new(topology: &Topology, weights: &[i8], biases: &[i16], catalog: &Catalog) -> Result<Self> {
-        let (links, neurons) = (topology.sources().len(), topology.size().pixels());
-        require(weights.len() == links, "weights", || format!("expected {links}, not {}", weights.len()))?;
-        require(biases.len() == neurons, "biases", || format!("expected {neurons}, not {}", biases.len()))?;
-        let (checksums, names) = catalog.to_sections();
-        let sections = [
-            bytemuck::cast_slice(topology.sources()),
-            bytemuck::cast_slice(weights),
-            bytemuck::cast_slice(biases),
-            checksums,
-            &names,
-        ];
-        Self::assemble(
-            Container::build(Kind::Model, topology.size(), topology.links(), &sections),
-            catalog.clone(),
-        )
+    pub fn new(
+        topology: &Topology,
+        weights: impl Into<Vec<i8>>,
+        biases: impl Into<Vec<i16>>,
+        catalog: &Catalog,
+    ) -> Result<Self> {
+        Self::of(Matrix::new(topology.clone(), weights.into().into(), biases.into().into())?)
+            .with_catalog(catalog.clone())
     }
 
-    /// Maps a model file into memory and checks it.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::from_container(Container::open(path)?).map_err(Error::file(path))
+    pub(crate) fn of(matrix: Matrix) -> Self {
+        Self { sparse: Sparse::new(matrix).into(), catalog: Arc::default(), settings: None }
     }
 
-    /// Reads a model file into memory, after which the file may change.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::from_container(Container::read(path)?).map_err(Error::file(path))
+    /// The same network with other labels.
+    pub fn with_catalog(self, catalog: Catalog) -> Result<Self> {
+        catalog
+            .originals()
+            .map(|originals| self.layout().require("images", originals.layout()))
+            .transpose()?;
+        Ok(Self { catalog: catalog.into(), ..self })
     }
 
-    /// Reads the bytes of a model file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Defect> {
-        Self::from_container(Container::from_bytes(bytes)?)
+    /// The same model with a record of how it was trained, which is saved with it.
+    #[must_use]
+    pub fn with_settings(self, settings: Option<&str>) -> Self {
+        Self { settings: settings.map(Into::into), ..self }
     }
 
-    pub(crate) fn from_container(container: Container) -> Result<Self, Defect> {
-        let container = container.expect(Kind::Model)?;
-        let catalog =
-            Catalog::from_sections(container.section(Section::Checksums), container.section(Section::Names))?;
-        Ok(Self::assemble(container, catalog)?)
+    /// How it was trained, as the trainer wrote it down in JSON.
+    pub fn settings(&self) -> Option<&str> {
+        self.settings.as_deref()
     }
 
-    fn assemble(container: Container, catalog: Catalog) -> Result<Self> {
-        let topology = Topology::within(container.clone())?;
-        Ok(Self { container, topology, catalog: catalog.into(), plans: Arc::default() })
+    /// Does now what recall would otherwise do on first use, so that every later call has the
+    /// fastest kernel at once. At 128×128 it takes some milliseconds.
+    pub fn prepare(&self, workers: Workers) -> Result<()> {
+        self.sparse.compiled.prepare(workers)
     }
 
-    /// The bytes of the model file.
-    pub fn bytes(&self) -> &[u8] {
-        self.container.bytes()
-    }
-
-    /// Writes the model file, atomically.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        save(path, |file| file.write_all(self.bytes()))
+    /// The kernel that a call with this many cues would run on now.
+    pub fn plan(&self, cues: usize, options: &Options, workers: Workers) -> Result<Kernel> {
+        plan::choose(&self.sparse.compiled, cues, options, workers.threads())
     }
 
     /// Writes the N×(N+1) matrix in Matrix Market form. A row is a receiving neuron, and the last
     /// column is its bias.
     pub fn export(&self, out: &mut dyn Write, workers: Workers) -> io::Result<()> {
-        let neurons = self.size().pixels();
+        let rows = self.matrix().rows();
+        let neurons = rows.neurons();
         let entries = (0..neurons).flat_map(|neuron| {
-            let links = self.links_of(neuron).map(move |(source, weight)| (neuron, source, weight));
-            links.chain([(neuron, neurons, self.biases()[neuron].into())])
+            let links = rows.links_of(neuron).map(move |(source, weight)| (neuron, source, weight));
+            links.chain([(neuron, neurons, rows.biases[neuron].into())])
         });
-        write_matrix_market(out, (neurons, neurons + 1, self.weights().len() + neurons), entries, workers)
+        write_matrix_market(out, (neurons, neurons + 1, rows.weights.len() + neurons), entries, workers)
     }
 
     /// The wiring.
     pub fn topology(&self) -> &Topology {
-        &self.topology
+        &self.matrix().topology
     }
 
     /// The weight of each link, in the order of [`Topology::sources`].
-    #[inline]
     pub fn weights(&self) -> &[i8] {
-        self.container.section(Section::Weights)
+        &self.matrix().weights
     }
 
     /// The weights of the links into one neuron.
-    #[inline]
+    ///
+    /// # Panics
+    /// If there is no such neuron.
     pub fn weights_of(&self, neuron: usize) -> &[i8] {
-        &self.weights()[neuron * self.topology.links()..][..self.topology.links()]
+        self.matrix().rows().weights_of(neuron)
     }
 
     /// The bias of each neuron.
-    #[inline]
     pub fn biases(&self) -> &[i16] {
-        self.container.section(Section::Biases)
+        &self.matrix().biases
     }
 
-    pub(crate) fn rows(&self) -> Rows<'_> {
-        Rows {
-            links: self.topology.links(),
-            sources: self.topology.sources(),
-            weights: self.weights(),
-            biases: self.biases(),
-        }
-    }
-
-    /// The source and weight of each link into one neuron.
-    #[inline]
-    pub(crate) fn links_of(&self, neuron: usize) -> impl Iterator<Item = (usize, i32)> + Clone {
-        let links = self.topology.sources_of(neuron).iter().zip(self.weights_of(neuron));
-        links.map(|(&source, &weight)| (source as usize, weight.into()))
-    }
-}
-
-/// A model's arrays, looked up once for a loop over many neurons.
-#[derive(Clone, Copy)]
-pub(crate) struct Rows<'a> {
-    links: usize,
-    sources: &'a [u32],
-    weights: &'a [i8],
-    pub biases: &'a [i16],
-}
-
-impl Rows<'_> {
-    /// The weighted sum of a neuron's inputs, without its bias.
-    #[inline(always)]
-    pub fn input(self, neuron: usize, state: &[i8]) -> i32 {
-        let links = neuron * self.links..(neuron + 1) * self.links;
-        let products = self.sources[links.clone()].iter().zip(&self.weights[links]);
-        products.map(|(&source, &weight)| i32::from(weight) * i32::from(state[source as usize])).sum()
+    fn matrix(&self) -> &Matrix {
+        &self.sparse.compiled.matrix
     }
 }
 
@@ -155,53 +116,29 @@ impl std::fmt::Debug for Model {
         write!(
             f,
             "Model({}, {} links, {} images)",
-            self.size(),
-            self.topology.links(),
+            self.layout(),
+            self.topology().links(),
             self.catalog.names().len()
         )
     }
 }
 
-impl Network for Model {
-    fn size(&self) -> Size {
-        self.container.size()
+impl HasEngine for Model {
+    fn engine(&self) -> Hidden<'_> {
+        Hidden(&*self.sparse)
     }
+}
 
+impl Network for Model {
     fn catalog(&self) -> &Catalog {
         &self.catalog
     }
 
-    fn inputs(&self, state: &[i8], neurons: &[usize]) -> Vec<i32> {
-        let rows = self.rows();
-        neurons.iter().map(|&neuron| rows.input(neuron, state)).collect()
-    }
-
-    fn bias(&self, neuron: usize) -> i32 {
-        self.biases()[neuron].into()
-    }
-
-    fn start(&self, cue: Bitmap, level: Level) -> Box<dyn Run + '_> {
-        Box::new(Single::new(self, cue, level))
-    }
-
     fn silenced(&self, failed: &Bitmap) -> Result<Box<dyn Network>> {
-        let links = self.topology.sources().iter().zip(self.weights());
-        let weights: Vec<_> =
-            links.map(|(&source, &weight)| if failed.get(source as usize) { 0 } else { weight }).collect();
-        Ok(Box::new(Self::new(&self.topology, &weights, self.biases(), &self.catalog)?))
-    }
-
-    fn fill(&self, cues: &Stack, masks: &Stack, level: Level, workers: Workers) -> Result<Stack<'static>> {
-        mask::fill_sparse(self, cues, masks, level, workers)
-    }
-
-    fn settle(
-        &self,
-        cues: &Stack,
-        options: &Options,
-        workers: Workers,
-        images: &mut [u8],
-    ) -> Result<Vec<Outcome>> {
-        schedule::settle(self, cues, options, workers, images)
+        self.layout().require("failed", failed.layout())?;
+        let links = self.topology().sources().zip(self.weights());
+        let weights = links.map(|(source, &weight)| if failed.get(source) { 0 } else { weight }).collect();
+        let sparse = Sparse::new(Matrix { weights, ..self.matrix().clone() }).into();
+        Ok(Box::new(Self { sparse, ..self.clone() }))
     }
 }

@@ -1,59 +1,45 @@
-//! What sparse and dense networks have in common, and the stages of a recall.
+//! What sparse and dense networks have in common: recall, with its arguments checked.
 
-use sparsefield_base::{Bitmap, Pose, Result, Size, Stack, Workers, require};
+use sparsefield_base::{Bitmap, Layout, Pose, Result, Size, Stack, Workers, require, room_for};
 
-use crate::{Catalog, Level, Options, Outcome, Recalled, Run, Trace, align, dynamics, mask};
+use crate::align::align;
+use crate::catalog::Catalog;
+use crate::closeness::{Change, Closeness};
+use crate::engine::{Engine, HasEngine};
+use crate::options::Options;
+use crate::outcome::{Outcome, Recalled};
+use crate::trace::Trace;
 
-/// A Hopfield network with one neuron for each pixel.
-pub trait Network: Send + Sync {
-    /// The width and height.
-    fn size(&self) -> Size;
-
-    /// The names and checksums of the stored images.
+/// A Hopfield network: a [`Model`](crate::Model) or a [`Dense`](crate::Dense) one.
+///
+/// A state of the wrong layout is an error everywhere.
+pub trait Network: HasEngine + Send + Sync {
+    /// The names, checksums and originals of the stored images.
     fn catalog(&self) -> &Catalog;
-
-    /// The weighted sum of the inputs of each of `neurons`, without its bias. In `state`, a neuron is
-    /// +1 or −1, or 0 if it is silent.
-    fn inputs(&self, state: &[i8], neurons: &[usize]) -> Vec<i32>;
-
-    /// A neuron's bias.
-    fn bias(&self, neuron: usize) -> i32;
-
-    /// Puts the network in the state `cue`, to be stepped by hand.
-    fn start(&self, cue: Bitmap, level: Level) -> Box<dyn Run + '_>;
 
     /// This network after the neurons that are dark in `failed` have stopped sending.
     fn silenced(&self, failed: &Bitmap) -> Result<Box<dyn Network>>;
 
-    /// Sweeps each cue as it stands, with no mask or alignment, and writes the final states to
-    /// `images`. This is the last stage of [`Self::recall`], which checks the arguments.
-    fn settle(
-        &self,
-        cues: &Stack,
-        options: &Options,
-        workers: Workers,
-        images: &mut [u8],
-    ) -> Result<Vec<Outcome>> {
-        dynamics::settle_each(self, cues, options, workers, images)
+    /// What its neurons stand for.
+    fn layout(&self) -> Layout {
+        self.engine().0.layout()
     }
 
-    /// Fills in the pixels that are light in `masks`: one mask, or one for each cue. This is the
-    /// stage of [`Self::recall`] before [`Self::settle`].
-    fn fill(&self, cues: &Stack, masks: &Stack, _: Level, workers: Workers) -> Result<Stack<'static>> {
-        mask::fill_each(self, cues, masks, workers)
+    /// The width and height of its pictures.
+    fn size(&self) -> Size {
+        self.layout().size()
     }
 
     /// Recalls a batch of cues.
     fn recall(&self, cues: &Stack, options: &Options, workers: Workers) -> Result<Recalled> {
+        // Asking first turns a lack of memory into an error. Zeroed pages then cost nothing.
+        room_for::<u8>(cues.bytes().len())?;
         let mut images = vec![0; cues.bytes().len()];
         let (outcomes, poses) = self.recall_into(cues, options, workers, &mut images)?;
-        Ok(Recalled { images: Stack::from_bytes(self.size(), images)?, outcomes, poses })
+        Ok(Recalled { images: Stack::from_bytes(self.layout(), images)?, outcomes, poses })
     }
 
-    /// Like [`Self::recall`], but writes the final states to the caller's buffer.
-    ///
-    /// # Panics
-    /// If `images` is not as long as the cues' bytes.
+    /// Like [`Self::recall`], but writes the final states to a buffer as long as the cues' bytes.
     fn recall_into(
         &self,
         cues: &Stack,
@@ -61,61 +47,102 @@ pub trait Network: Send + Sync {
         workers: Workers,
         images: &mut [u8],
     ) -> Result<(Vec<Outcome>, Option<Vec<Pose>>)> {
-        assert_eq!(images.len(), cues.bytes().len(), "room for one image for each cue");
-        let (prepared, poses) = prepare(self, cues, options, workers)?;
-        Ok((self.settle(prepared.as_ref().unwrap_or(cues), options, workers, images)?, poses))
+        let (engine, needed) = (self.engine().0, cues.bytes().len());
+        require(images.len() == needed, "images", || {
+            format!("must have {needed} bytes, not {}", images.len())
+        })?;
+        let (prepared, poses) = prepare(engine, cues, options, workers)?;
+        Ok((
+            engine.settle(prepared.as_ref().unwrap_or(cues), options, self.catalog(), workers, images)?,
+            poses,
+        ))
     }
 
     /// Recalls one cue and keeps the state after every sweep.
     fn trace(&self, cue: &Bitmap, options: &Options, workers: Workers) -> Result<Trace> {
-        let (prepared, poses) = prepare(self, &Stack::from(cue), options, workers)?;
+        let (prepared, poses) = prepare(self.engine().0, &Stack::from(cue), options, workers)?;
         let first = prepared.map_or_else(|| cue.clone(), |prepared| prepared.get(0));
-        Trace::record(self, first, poses.map(|poses| poses[0]), options, workers)
+        Trace::record(self.engine().0, first, poses.map(|poses| poses[0]), options, self.catalog(), workers)
+    }
+
+    /// How near each result came to a stored image and to its cue. The arguments are those of the
+    /// recall, and what it gave.
+    fn closeness(
+        &self,
+        cues: &Stack,
+        options: &Options,
+        recalled: &Recalled,
+        workers: Workers,
+    ) -> Result<Vec<Closeness>> {
+        let changes = self.changes(cues, options, &recalled.images, recalled.poses.as_deref(), workers)?;
+        let nearest = self.catalog().nearest(&recalled.images, workers)?;
+        Ok(changes.into_iter().zip(nearest).map(|(change, nearest)| Closeness { nearest, change }).collect())
+    }
+
+    /// The half of [`Self::closeness`] that needs no stored image.
+    fn changes(
+        &self,
+        cues: &Stack,
+        options: &Options,
+        results: &Stack,
+        poses: Option<&[Pose]>,
+        workers: Workers,
+    ) -> Result<Vec<Change>> {
+        check(self.layout(), cues, options)?;
+        self.layout().require("results", results.layout())?;
+        let is_one_each = results.len() == cues.len() && poses.is_none_or(|poses| poses.len() == cues.len());
+        require(is_one_each, "results", || format!("expected one for each of the {} cues", cues.len()))?;
+        let images = self.catalog().names().len();
+        workers.map("", 0..cues.len(), |index| {
+            let (mut cue, mut known) = (cues.get(index), options.known(self.layout(), index));
+            if let Some(poses) = poses {
+                (cue, known) = (poses[index].undo(&cue), poses[index].undo(&known));
+            }
+            Ok(Change::between(&cue, &results.get(index), &known, images, options))
+        })
     }
 
     /// Each neuron's field in a state, bias included.
-    fn fields(&self, state: &Bitmap) -> Vec<i32> {
-        let neurons: Vec<_> = (0..self.size().pixels()).collect();
-        self.inputs(&state.spins(), &neurons)
-            .into_iter()
-            .enumerate()
-            .map(|(neuron, sum)| sum + self.bias(neuron))
-            .collect()
+    fn fields(&self, state: &Bitmap) -> Result<Vec<i32>> {
+        self.layout().require("state", state.layout())?;
+        let (engine, neurons) = (self.engine().0, Vec::from_iter(0..self.layout().neurons()));
+        let inputs = engine.inputs(&state.spins(), &neurons, Workers::SERIAL)?;
+        Ok(inputs.into_iter().enumerate().map(|(neuron, sum)| sum + engine.bias(neuron)).collect())
     }
 
     /// The energy `−½ Σ w s s − Σ bias s` of a state. With symmetric weights, `async` updates never
     /// raise it.
-    fn energy(&self, state: &Bitmap) -> f64 {
+    fn energy(&self, state: &Bitmap) -> Result<f64> {
+        let engine = self.engine().0;
         let term = |(neuron, field): (usize, i32)| {
-            i64::from(state.spin(neuron)) * i64::from(field + self.bias(neuron))
+            i64::from(state.spin(neuron)) * i64::from(field + engine.bias(neuron))
         };
-        -0.5 * self.fields(state).into_iter().enumerate().map(term).sum::<i64>() as f64
+        Ok(-0.5 * self.fields(state)?.into_iter().enumerate().map(term).sum::<i64>() as f64)
     }
 }
 
+fn check(layout: Layout, cues: &Stack, options: &Options) -> Result<()> {
+    layout.require("cues", cues.layout())?;
+    options.check(layout, cues.len())
+}
+
 /// Undoes the poses and fills in the unknown pixels. Gives no stack if there is neither to do.
-fn prepare<N: Network + ?Sized>(
-    network: &N,
+fn prepare(
+    engine: &dyn Engine,
     cues: &Stack,
     options: &Options,
     workers: Workers,
 ) -> Result<(Option<Stack<'static>>, Option<Vec<Pose>>)> {
-    let size = network.size();
-    require(cues.size() == size, "cues", || format!("must be {size} like the network, not {}", cues.size()))?;
-    options.check(size, cues.len())?;
+    let layout = engine.layout();
+    check(layout, cues, options)?;
     let Some(range) = options.align else {
-        let filled = options.mask.as_ref().map(|masks| network.fill(cues, masks, options.level, workers));
+        let filled = options.mask.as_ref().map(|masks| engine.fill(cues, masks, options, workers));
         return Ok((filled.transpose()?, None));
     };
     let aligned = workers.map("aligning", 0..cues.len(), |index| {
-        let cue = cues.get(index);
-        let known = options
-            .mask
-            .as_ref()
-            .map_or_else(|| Bitmap::blank(size).negative(), |masks| masks.get(index % masks.len()));
         let inner = if cues.len() == 1 { workers } else { workers.alone() };
-        align::align(network, &cue, &known, range, options.level, inner)
+        align(engine, &cues.get(index), &options.known(layout, index), range, options.level, inner)
     })?;
     let (upright, poses): (Vec<_>, _) = aligned.into_iter().unzip();
-    Ok((Some(Stack::collect(size, upright)), Some(poses)))
+    Ok((Some(Stack::collect(layout, upright)), Some(poses)))
 }

@@ -1,14 +1,15 @@
 //! What a caller can choose about a recall.
 
-use sparsefield_base::{Result, Size, Stack, limits, require, require_within};
+use sparsefield_base::{Bitmap, Layout, Result, Stack, limits, require, require_within, setters};
 
-use crate::Level;
+use crate::level::{Level, Width};
 
 /// The order in which a sweep updates the neurons.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
 )]
 #[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Update {
     /// All at once, from the previous state.
     #[default]
@@ -17,8 +18,21 @@ pub enum Update {
     Async,
 }
 
+/// A way to sweep a sparse network. Each gives the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// One cue, one neuron at a time. It needs no preparing.
+    Scalar,
+    /// One cue, with its neurons side by side in vectors. It takes `sync` updates only.
+    Routed,
+    /// Many cues, side by side in vectors.
+    Sliced(Width),
+}
+
 /// The range of poses that alignment searches.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Alignment {
     /// The largest shift along each axis, in pixels.
     pub max_shift: u32,
@@ -32,8 +46,16 @@ impl Default for Alignment {
     }
 }
 
+impl Alignment {
+    setters! {
+        with_max_shift => max_shift: u32;
+        with_max_rotate => max_rotate: f64;
+    }
+}
+
 /// How to recall.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options<'a> {
     /// The order of updates.
     pub update: Update,
@@ -53,6 +75,8 @@ pub struct Options<'a> {
     pub first_cue: usize,
     /// The instruction level to run on.
     pub level: Level,
+    /// The kernel for a sparse network to run on. By default, [`Model::plan`](crate::Model::plan) chooses.
+    pub kernel: Option<Kernel>,
 }
 
 impl Default for Options<'_> {
@@ -66,22 +90,47 @@ impl Default for Options<'_> {
             seed: 0,
             first_cue: 0,
             level: Level::default(),
+            kernel: None,
         }
     }
 }
 
-impl Options<'_> {
-    /// Checks the ranges, and that the mask suits this many cues of this size.
-    pub fn check(&self, size: Size, cues: usize) -> Result<()> {
+impl<'a> Options<'a> {
+    setters! {
+        with_update => update: Update;
+        with_sweeps => sweeps: u32;
+        with_temperature => temperature: f64;
+        with_seed => seed: u64;
+        with_first_cue => first_cue: usize;
+        with_level => level: Level;
+        ?with_mask => mask: Stack<'a>;
+        ?with_align => align: Alignment;
+        ?with_kernel => kernel: Kernel;
+    }
+
+    /// The neurons that are known of the cue at `index`.
+    pub(crate) fn known(&self, layout: Layout, index: usize) -> Bitmap {
+        self.mask
+            .as_ref()
+            .map_or_else(|| Bitmap::blank(layout).negative(), |masks| masks.get(index % masks.len()))
+    }
+
+    /// Checks the ranges, and that the mask suits this many cues of this layout.
+    pub fn check(&self, layout: Layout, cues: usize) -> Result<()> {
         require_within("sweeps", self.sweeps, 0..=limits::SWEEPS)?;
         require_within("temperature", self.temperature, 0.0..=1e12)?;
         if let Some(align) = self.align {
+            require(!layout.is_vector(), "align", || "a vector cannot be shifted or turned".into())?;
             require_within("max_shift", align.max_shift, 0..=64)?;
             require_within("max_rotate", align.max_rotate, 0.0..=180.0)?;
         }
         let Some(mask) = &self.mask else { return Ok(()) };
-        require(mask.size() == size && [1, cues].contains(&mask.len()), "mask", || {
-            format!("expected one {} mask or one for each cue, not {} of {}", size, mask.len(), mask.size())
+        require(mask.layout() == layout && [1, cues].contains(&mask.len()), "mask", || {
+            format!(
+                "expected one mask of {layout} or one for each cue, not {} of {}",
+                mask.len(),
+                mask.layout()
+            )
         })?;
         require(mask.iter().all(|known| known.count_dark() > 0), "mask", || "hides every pixel".into())
     }

@@ -2,7 +2,7 @@
 
 use sparsefield_base::{Pose, Stack};
 
-use crate::Match;
+use crate::catalog::Match;
 
 /// Why a recall ended.
 #[derive(
@@ -20,6 +20,7 @@ pub enum Status {
 
 /// How the recall of one cue ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// Why it ended.
     pub status: Status,
@@ -38,6 +39,7 @@ impl Outcome {
 
 /// The results of a batch, in the order of its cues.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Recalled {
     /// The final states.
     pub images: Stack<'static>,

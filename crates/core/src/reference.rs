@@ -2,7 +2,10 @@
 
 use sparsefield_base::Bitmap;
 
-use crate::{Model, Status, Update};
+use crate::mask::filler;
+use crate::model::Model;
+use crate::options::Update;
+use crate::outcome::Status;
 
 /// Recalls one cue, and returns the final state, why it is final, and the sweeps that ran.
 pub fn recall(model: &Model, cue: &Bitmap, update: Update, max_sweeps: u32) -> (Bitmap, Status, u32) {
@@ -22,18 +25,43 @@ pub fn recall(model: &Model, cue: &Bitmap, update: Update, max_sweeps: u32) -> (
         history.push(state);
     }
     let sweeps = history.len() - 1;
-    (Bitmap::from_pixels(cue.size(), history[sweeps].iter().map(|&spin| spin > 0)), status, sweeps as u32)
+    (Bitmap::from_pixels(cue.layout(), history[sweeps].iter().map(|&spin| spin > 0)), status, sweeps as u32)
 }
 
 fn sweep(model: &Model, before: &[i32], update: Update) -> Vec<i32> {
     let mut state = before.to_vec();
     for neuron in 0..state.len() {
         let seen = if update == Update::Sync { before } else { &state };
-        let mut field = i32::from(model.biases()[neuron]);
-        for (&source, &weight) in model.topology().sources_of(neuron).iter().zip(model.weights_of(neuron)) {
-            field += i32::from(weight) * seen[source as usize];
-        }
+        let field = i32::from(model.biases()[neuron]) + input(model, neuron, seen);
         state[neuron] = if field >= 0 { 1 } else { -1 };
     }
     state
+}
+
+/// The state that recall starts from, when only the neurons that are dark in `known` are.
+///
+/// The others start silent. For up to four sweeps, each takes the sign of its input while the known
+/// ones are held. Any that is still silent then takes fixed noise.
+pub fn fill(model: &Model, cue: &Bitmap, known: &Bitmap) -> Bitmap {
+    let neurons = 0..cue.layout().neurons();
+    let given = |neuron| known.get(neuron).then(|| i32::from(cue.spin(neuron)));
+    let mut history = vec![neurons.clone().map(|neuron| given(neuron).unwrap_or(0)).collect::<Vec<_>>()];
+    for now in 1..=4 {
+        let heard =
+            |neuron| given(neuron).unwrap_or_else(|| input(model, neuron, &history[now - 1]).signum());
+        history.push(neurons.clone().map(heard).collect());
+        if history[now] == history[now - 1] || (now >= 2 && history[now] == history[now - 2]) {
+            break;
+        }
+    }
+    let (state, noise) = (&history[history.len() - 1], filler(cue.layout()));
+    Bitmap::from_pixels(
+        cue.layout(),
+        neurons.map(|neuron| if state[neuron] == 0 { noise.get(neuron) } else { state[neuron] > 0 }),
+    )
+}
+
+fn input(model: &Model, neuron: usize, state: &[i32]) -> i32 {
+    let links = model.topology().sources_of(neuron).zip(model.weights_of(neuron));
+    links.map(|(source, &weight)| i32::from(weight) * state[source]).sum()
 }

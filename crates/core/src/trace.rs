@@ -2,10 +2,15 @@
 
 use sparsefield_base::{Bitmap, Pose, Result, Workers, limits, require};
 
-use crate::{Network, Options, Outcome, dynamics};
+use crate::catalog::Catalog;
+use crate::dynamics::settle_one;
+use crate::engine::Engine;
+use crate::options::Options;
+use crate::outcome::Outcome;
 
 /// Every state that one recall went through.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Trace {
     /// The cue, once aligned and filled in, and then the state after each sweep.
     pub states: Vec<Bitmap>,
@@ -16,14 +21,15 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub(crate) fn record<N: Network + ?Sized>(
-        network: &N,
+    pub(crate) fn record(
+        engine: &dyn Engine,
         first: Bitmap,
         pose: Option<Pose>,
         options: &Options,
+        catalog: &Catalog,
         workers: Workers,
     ) -> Result<Self> {
-        let most = limits::TRACED_PIXELS / first.size().pixels() - 1;
+        let most = limits::TRACED_BITS / first.layout().neurons() - 1;
         let has_room = |sweeps: usize| {
             require(sweeps <= most, "sweeps", || format!("a trace of this size keeps at most {most}"))
         };
@@ -31,7 +37,8 @@ impl Trace {
         has_room(if options.temperature > 0.0 { options.sweeps as usize } else { 0 })?;
         let mut states = vec![first.clone()];
         let keep = |state: &Bitmap| has_room(states.len()).map(|()| states.push(state.clone()));
-        let (_, outcome) = dynamics::settle_one(network, first, 0, options, workers, keep)?;
+        let outcome =
+            settle_one(&mut *engine.start(first, options, workers)?, 0, options, catalog, workers, keep)?;
         Ok(Self { states, outcome, pose })
     }
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparsefield_base::{Bitmap, Purpose, Random, Size, Stack, Workers};
-use sparsefield_core::{Catalog, Level, Model, Network, Options, Status, Update, reference};
+use sparsefield_core::{Catalog, Kernel, Level, Model, Network, Options, Status, Update, Width, reference};
 use sparsefield_topology::{Blueprint, Topology};
 
 /// A model with random wiring, whose weights and biases come from the given functions.
@@ -15,12 +15,17 @@ fn model(
     bias: impl Fn(&mut Random) -> i16,
 ) -> Model {
     let links = links.min(size.pixels() - 1);
-    let topology =
-        Blueprint { size, links, seed, reciprocity: 0.0, ..Blueprint::default() }.generate().unwrap();
+    let topology = Blueprint::default()
+        .with_size(size)
+        .with_links(links)
+        .with_seed(seed)
+        .with_reciprocity(0.0)
+        .generate()
+        .unwrap();
     let mut random = Random::new(seed, Purpose::Pattern, 0);
-    let weights: Vec<_> = topology.sources().iter().map(|_| weight(&mut random)).collect();
+    let weights: Vec<_> = topology.sources().map(|_| weight(&mut random)).collect();
     let biases: Vec<_> = (0..size.pixels()).map(|_| bias(&mut random)).collect();
-    Model::new(&topology, &weights, &biases, &Catalog::default()).unwrap()
+    Model::new(&topology, weights, biases, &Catalog::default()).unwrap()
 }
 
 fn cues(size: Size, count: usize, dark: impl Fn(usize) -> f64) -> Stack<'static> {
@@ -30,26 +35,53 @@ fn cues(size: Size, count: usize, dark: impl Fn(usize) -> f64) -> Stack<'static>
     )
 }
 
-/// Returns the statuses, after checking each level with one and with three threads.
+const KERNELS: [Kernel; 5] = [
+    Kernel::Scalar,
+    Kernel::Routed,
+    Kernel::Sliced(Width::Narrow),
+    Kernel::Sliced(Width::Medium),
+    Kernel::Sliced(Width::Wide),
+];
+
 fn check(model: &Model, cues: &Stack, update: Update, sweeps: u32) -> Vec<Status> {
-    let expected: Vec<_> = cues.iter().map(|cue| reference::recall(model, &cue, update, sweeps)).collect();
-    for level in Level::available() {
-        for threads in [1, 3] {
-            let options = Options { update, sweeps, level, ..Options::default() };
+    check_masked(model, cues, None, update, sweeps)
+}
+
+/// Returns the statuses, after checking each kernel on each level, and the planned one on three threads.
+fn check_masked(
+    model: &Model,
+    cues: &Stack,
+    masks: Option<Stack>,
+    update: Update,
+    sweeps: u32,
+) -> Vec<Status> {
+    let expected = cues.iter().enumerate().map(|(index, cue)| {
+        let filled =
+            masks.as_ref().map(|masks| reference::fill(model, &cue, &masks.get(index % masks.len())));
+        reference::recall(model, &filled.unwrap_or(cue), update, sweeps)
+    });
+    let (images, endings): (Vec<_>, Vec<_>) =
+        expected.map(|(image, status, sweeps)| (image, (status, sweeps))).unzip();
+    let kernels = KERNELS.into_iter().filter(|&kernel| kernel != Kernel::Routed || update == Update::Sync);
+    for (kernel, threads) in kernels.map(|kernel| (Some(kernel), 1)).chain([(None, 3)]) {
+        for level in Level::available().take(if kernel == Some(Kernel::Scalar) { 1 } else { usize::MAX }) {
+            let options = Options::default()
+                .with_update(update)
+                .with_sweeps(sweeps)
+                .with_level(level)
+                .with_kernel(kernel)
+                .with_mask(masks.clone());
             let recalled = model.recall(cues, &options, Workers::new(Some(threads)).unwrap()).unwrap();
-            assert_eq!(recalled.outcomes.len(), cues.len());
-            let images = Stack::collect(cues.size(), expected.iter().map(|(image, ..)| image));
-            assert!(recalled.images == images, "pixels differ on {level} with {threads} threads");
-            for (outcome, (_, status, sweeps)) in recalled.outcomes.iter().zip(&expected) {
-                assert_eq!(
-                    (outcome.status, outcome.sweeps),
-                    (*status, *sweeps),
-                    "on {level} with {threads} threads"
-                );
-            }
+            assert!(
+                recalled.images == Stack::collect(cues.layout(), &images),
+                "pixels of {kernel:?} on {level}"
+            );
+            let found: Vec<_> =
+                recalled.outcomes.iter().map(|outcome| (outcome.status, outcome.sweeps)).collect();
+            assert_eq!(found, endings, "{kernel:?} on {level}");
         }
     }
-    expected.into_iter().map(|(_, status, _)| status).collect()
+    endings.into_iter().map(|(status, _)| status).collect()
 }
 
 fn sign(random: &mut Random) -> i8 {
@@ -72,6 +104,7 @@ proptest! {
         batch in prop_oneof![1..10usize, prop::sample::select(&BATCHES)],
         update in prop::sample::select(&UPDATES),
         sweeps in 0..24u32,
+        masks in prop::sample::select(&["none", "none", "shared", "each"]),
         seed: u64,
     ) {
         let size = Size::new(width, height).unwrap();
@@ -80,7 +113,13 @@ proptest! {
             _ => sign(random) * random.below(largest_weight + 1) as i8,
         };
         let bias = |random: &mut Random| (random.below(2 * largest_bias + 1) as i32 - largest_bias as i32) as i16;
-        check(&model(size, links, seed, weight, bias), &cues(size, batch, |cue| (cue % 9 + 1) as f64 / 10.0), update, sweeps);
+        let known = |cue| {
+            let mut known = Bitmap::random(size, (seed % 10) as f64 / 10.0, &mut Random::new(seed, Purpose::Filler, cue));
+            known.set(0, true);
+            known
+        };
+        let masks = (masks != "none").then(|| Stack::collect(size, (0..if masks == "each" { batch } else { 1 }).map(known)));
+        check_masked(&model(size, links, seed, weight, bias), &cues(size, batch, |cue| (cue % 9 + 1) as f64 / 10.0), masks, update, sweeps);
     }
 }
 
@@ -95,7 +134,9 @@ fn every_batch_size_around_a_lane_boundary() {
 
 #[test]
 fn full_size_networks_end_with_sparse_sweeps() {
-    for (size, links) in [(Size::DEFAULT, 7), (Size::new(131, 97).unwrap(), 16)] {
+    for (size, links) in
+        [(Size::DEFAULT, 7), (Size::new(131, 97).unwrap(), 16), (Size::new(257, 256).unwrap(), 5)]
+    {
         let model = model(size, links, 5, |_| 1, |_| 0);
         for (batch, update) in [3, 20].into_iter().flat_map(|batch| UPDATES.map(|update| (batch, update))) {
             assert!(check(&model, &cues(size, batch, |_| 0.3), update, 100).contains(&Status::Settled));
@@ -118,7 +159,7 @@ fn the_widest_weights_do_not_overflow() {
 fn ring(length: usize) -> Model {
     let sources = (0..length).map(|neuron| ((neuron + length - 1) % length) as u32).collect();
     let topology = Topology::new(Size::new(length, 1).unwrap(), 1, sources).unwrap();
-    Model::new(&topology, &vec![1; length], &vec![0; length], &Catalog::default()).unwrap()
+    Model::new(&topology, vec![1; length], vec![0; length], &Catalog::default()).unwrap()
 }
 
 #[test]
@@ -144,6 +185,28 @@ fn stragglers_get_the_same_result_as_on_their_own() {
         60,
     );
     assert_eq!(statuses.iter().filter(|&&status| status == Status::Capped).count(), 22);
+}
+
+#[test]
+fn the_plan_follows_the_call_and_what_is_prepared() {
+    let (sync, model) = (Options::default(), ring(90));
+    let plan = |model: &Model, cues, options: &Options| model.plan(cues, options, Workers::SERIAL).unwrap();
+    assert_eq!(
+        [1, 64].map(|cues| plan(&model, cues, &sync)),
+        [Kernel::Scalar, Kernel::Sliced(Width::Narrow)]
+    );
+    assert!(matches!(plan(&model, 1000, &sync), Kernel::Sliced(Width::Medium | Width::Wide)));
+    model.prepare(Workers::SERIAL).unwrap();
+    let in_turn = sync.clone().with_update(Update::Async);
+    assert_eq!([plan(&model, 1, &sync), plan(&model, 1, &in_turn)], [Kernel::Routed, Kernel::Scalar]);
+    assert!(model.plan(1, &in_turn.with_kernel(Kernel::Routed), Workers::SERIAL).is_err());
+
+    // A caller who comes back is prepared for without asking.
+    let model = ring(90);
+    for expected in [Kernel::Scalar, Kernel::Routed] {
+        model.recall(&cues(model.size(), 1, |_| 0.5), &sync, Workers::SERIAL).unwrap();
+        assert_eq!(plan(&model, 1, &sync), expected);
+    }
 }
 
 #[test]

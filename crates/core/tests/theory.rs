@@ -1,7 +1,7 @@
 //! What the theory of Hopfield networks predicts.
 
 use sparsefield_base::{Bitmap, Purpose, Random, Size, Stack, Workers};
-use sparsefield_core::{Catalog, Dense, Level, Model, Network, Options, Status, Update};
+use sparsefield_core::{Catalog, Dense, Model, Network, Options, Status, Update};
 use sparsefield_topology::{Blueprint, Topology};
 
 fn patterns(size: Size, count: usize, seed: u64) -> Stack<'static> {
@@ -22,14 +22,14 @@ fn symmetric(images: &Stack) -> Model {
         [1, 5, 17].into_iter().flat_map(move |step| [neuron + step, neuron + neurons - step])
     });
     let topology = Topology::new(size, 6, sources.map(|source| (source % neurons) as u32).collect()).unwrap();
-    let weight = |(link, &source): (usize, &u32)| {
-        images.iter().map(|image| image.spin(link / 6) * image.spin(source as usize)).sum()
+    let weight = |(link, source): (usize, usize)| {
+        images.iter().map(|image| image.spin(link / 6) * image.spin(source)).sum()
     };
-    let weights: Vec<_> = topology.sources().iter().enumerate().map(weight).collect();
+    let weights: Vec<_> = topology.sources().enumerate().map(weight).collect();
     Model::new(
         &topology,
-        &weights,
-        &(0..neurons).map(|neuron| neuron as i16 % 5 - 2).collect::<Vec<_>>(),
+        weights,
+        (0..neurons).map(|neuron| neuron as i16 % 5 - 2).collect::<Vec<_>>(),
         &Catalog::default(),
     )
     .unwrap()
@@ -47,13 +47,13 @@ fn dense_recall_equals_the_explicit_matrix() {
     for (cue, update) in
         patterns(size, 30, 2).iter().flat_map(|cue| [(cue.clone(), Update::Sync), (cue, Update::Async)])
     {
-        let trace = network.trace(&cue, &Options { update, ..Options::default() }, Workers::SERIAL).unwrap();
+        let trace = network.trace(&cue, &Options::default().with_update(update), Workers::SERIAL).unwrap();
         for pair in trace.states.windows(2) {
             let mut state = pair[0].clone();
             for i in 0..63 {
                 let seen = if update == Update::Sync { &pair[0] } else { &state };
                 let field: i32 = (0..63).map(|j| weight(i, j) * i32::from(seen.spin(j))).sum();
-                state.bits_mut().set(i, field > 0);
+                state.set(i, field > 0);
             }
             assert_eq!(state, pair[1]);
         }
@@ -64,11 +64,11 @@ fn dense_recall_equals_the_explicit_matrix() {
 fn energy_never_rises_under_async_with_symmetric_weights() {
     let size = Size::new(20, 15).unwrap();
     let images = patterns(size, 5, 3);
-    let options = Options { update: Update::Async, ..Options::default() };
+    let options = Options::default().with_update(Update::Async);
     for network in [&dense(&images) as &dyn Network, &symmetric(&images)] {
         for cue in patterns(size, 20, 4).iter() {
             let trace = network.trace(&cue, &options, Workers::SERIAL).unwrap();
-            let energies: Vec<_> = trace.states.iter().map(|state| network.energy(state)).collect();
+            let energies: Vec<_> = trace.states.iter().map(|state| network.energy(state).unwrap()).collect();
             assert!(energies.is_sorted_by(|a, b| a >= b) && energies[1] < energies[0], "{energies:?}");
             assert_eq!(trace.outcome.status, Status::Settled);
         }
@@ -103,11 +103,11 @@ fn dense_recall_works_at_a_tenth_of_n_and_fails_at_a_fifth() {
 #[test]
 fn heat_follows_the_glauber_rule_and_its_seed() {
     // With zero weights, each neuron is a coin that its bias tilts.
-    let topology = Blueprint { links: 1, ..Blueprint::default() }.generate().unwrap();
-    let model = Model::new(&topology, &[0; 16384], &[1; 16384], &Catalog::default()).unwrap();
+    let topology = Blueprint::default().with_links(1).generate().unwrap();
+    let model = Model::new(&topology, [0; 16384], [1; 16384], &Catalog::default()).unwrap();
     let cues = patterns(Size::DEFAULT, 3, 6);
     let recall = |seed, threads| {
-        let options = Options { temperature: 2.0, sweeps: 2, seed, ..Options::default() };
+        let options = Options::default().with_temperature(2.0).with_sweeps(2).with_seed(seed);
         model.recall(&cues, &options, Workers::new(Some(threads)).unwrap()).unwrap()
     };
     let recalled = recall(1, 1);
@@ -126,21 +126,28 @@ fn failed_neurons_send_nothing() {
         (patterns(size, 5, 7), patterns(size, 1, 8).get(0), patterns(size, 1, 9).get(0));
     let scrambled = state.combine(&failed, |state, failed| state ^ failed);
     for network in [&dense(&images) as &dyn Network, &symmetric(&images)] {
-        assert_ne!(network.fields(&state), network.fields(&scrambled));
+        assert_ne!(network.fields(&state).unwrap(), network.fields(&scrambled).unwrap());
         let lesioned = network.silenced(&failed).unwrap();
-        assert_eq!(lesioned.fields(&state), lesioned.fields(&scrambled));
+        assert_eq!(lesioned.fields(&state).unwrap(), lesioned.fields(&scrambled).unwrap());
     }
 }
 
 #[test]
-fn unknown_pixels_are_silent_in_a_batch_and_alone() {
-    let size = Size::new(19, 15).unwrap();
-    let (model, cues) = (symmetric(&patterns(size, 4, 10)), patterns(size, 80, 11));
-    let known = Bitmap::from_fn(size, |x, y| y < 4 && x != 3);
-    let fill =
-        |cues: &Stack| model.fill(cues, &Stack::from(&known), Level::default(), Workers::SERIAL).unwrap();
-    for (cue, filled) in cues.iter().zip(fill(&cues).iter()) {
-        assert_eq!(fill(&Stack::from(&cue.over(&cue.negative(), &known))).get(0), filled);
-        assert_eq!(cue.over(&filled, &known), filled);
+fn a_state_of_another_layout_is_an_error_everywhere() {
+    let images = patterns(Size::new(20, 15).unwrap(), 5, 7);
+    let (other, options) = (Bitmap::blank(Size::new(15, 20).unwrap()), Options::default());
+    for network in [&dense(&images) as &dyn Network, &symmetric(&images)] {
+        let recalled = network.recall(&images, &options, Workers::SERIAL).unwrap();
+        assert!(network.recall(&Stack::from(&other), &options, Workers::SERIAL).is_err());
+        assert!(network.recall_into(&images, &options, Workers::SERIAL, &mut [0; 38]).is_err());
+        assert!(network.trace(&other, &options, Workers::SERIAL).is_err());
+        assert!(
+            network.closeness(&Stack::from(&images.get(0)), &options, &recalled, Workers::SERIAL).is_err()
+        );
+        assert!(
+            network.fields(&other).is_err()
+                && network.energy(&other).is_err()
+                && network.silenced(&other).is_err()
+        );
     }
 }

@@ -1,10 +1,10 @@
 //! The limits on one image file, and the memory that all the files being read may take together.
 
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::thread;
 use std::time::Duration;
-use std::{process, thread};
 
-use sparsefield_base::{Workers, limits};
+use sparsefield_base::{Workers, limits, process_id};
 
 /// Why a file could not be decoded, in the words of whichever library found out.
 pub(crate) type Failure = Box<dyn std::error::Error>;
@@ -45,7 +45,7 @@ impl<'a> Claim<'a> {
             .into());
         }
         let kib = (PER_SAMPLE_BYTE * sample_bytes + PER_PIXEL * pixels).div_ceil(1024);
-        let own = u64::from(process::id()) << 32;
+        let own = u64::from(process_id()) << 32;
         let add = |claimed: u64| {
             let others = if claimed >> 32 == own >> 32 { claimed - own } else { 0 };
             (others == 0 || others + kib <= BUDGET).then_some(own + others + kib)

@@ -4,6 +4,7 @@ use sparsefield_base::{Bitmap, Pose, Purpose, Random, Result, Stack, Workers, re
 
 /// Damage to do to an image: first the pose, then the cluster, then the flips.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Damage {
     /// The probability that each pixel is inverted. At 0.5 nothing of the image is left.
     pub flip: f64,
@@ -14,6 +15,12 @@ pub struct Damage {
 }
 
 impl Damage {
+    sparsefield_base::setters! {
+        with_flip => flip: f64;
+        with_cluster => cluster: f64;
+        with_pose => pose: Pose;
+    }
+
     /// Checks the ranges.
     pub fn check(&self) -> Result<()> {
         require_within("flip", self.flip, 0.0..=1.0)?;
@@ -36,7 +43,7 @@ impl Damage {
     /// Damages each image of a stack.
     pub fn apply_all(&self, images: &Stack, seed: u64, workers: Workers) -> Result<Stack<'static>> {
         self.check()?;
-        Stack::generate(images.size(), images.len(), "damaging", workers, |index| {
+        Stack::generate(images.layout(), images.len(), "damaging", workers, |index| {
             self.apply(&images.get(index), seed, index)
         })
     }

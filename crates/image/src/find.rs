@@ -1,6 +1,5 @@
 //! Which files are meant by a list of files and folders.
 
-use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
 use std::io::BufRead;
@@ -10,6 +9,7 @@ use image::ImageFormat;
 use sparsefield_base::{Defect, Error, Result, Workers, limits};
 
 use crate::decode::format_of;
+use crate::stems::distinct;
 use crate::{Input, pattern};
 
 /// Formats that people keep pictures in, and that the decoder does not know even by name.
@@ -67,24 +67,7 @@ impl Found {
     /// Each file's stem. A repeated one gets `-2`, `-3` and so on, so that all differ, even on a
     /// file system that ignores case.
     pub fn stems(&self) -> Vec<OsString> {
-        let key = |stem: &OsString| stem.to_string_lossy().to_lowercase();
-        let mut stems: Vec<OsString> =
-            self.paths().map(|path| path.file_stem().unwrap_or_default().into()).collect();
-        let mut taken: HashSet<_> = stems.iter().map(key).collect();
-        let mut uses = HashMap::new();
-        for stem in &mut stems {
-            let number = uses.entry(key(stem)).and_modify(|number| *number += 1).or_insert(1);
-            while *number > 1 {
-                let mut numbered = stem.clone();
-                numbered.push(format!("-{number}"));
-                if taken.insert(key(&numbered)) {
-                    *stem = numbered;
-                    break;
-                }
-                *number += 1;
-            }
-        }
-        stems
+        distinct(self.paths().map(|path| path.file_stem().unwrap_or_default().into()).collect())
     }
 
     /// A line for each entry that was passed over, except for Markdown notes.

@@ -9,7 +9,7 @@
 //! let folder = tempfile::tempdir()?;
 //! let path = folder.path().join("cue.png");
 //! let stripes = Bitmap::from_fn(Size::DEFAULT, |x, _| x % 16 < 8);
-//! let cue = Damage { flip: 0.2, ..Damage::default() }.apply(&stripes, 1, 0)?;
+//! let cue = Damage::default().with_flip(0.2).apply(&stripes, 1, 0)?;
 //! write(&path, &cue)?;
 //! assert_eq!(read(&path, Size::DEFAULT)?.bitmap, cue);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -30,6 +30,7 @@ mod region;
 mod scale;
 mod set;
 mod sheet;
+mod stems;
 mod strokes;
 mod terminal;
 mod threshold;
@@ -42,5 +43,6 @@ pub use input::Input;
 pub use read::{Loaded, Mask, natural_size, read};
 pub use set::{ImageSet, Masks};
 pub use sheet::{Panel, write_sheet};
+pub use stems::file_stems;
 pub use terminal::side_by_side;
 pub use write::{Format, SIGNATURE, write};

@@ -27,8 +27,11 @@ pub fn read_first(path: &Path, size: Size) -> Result<Bitmap> {
 
 /// One line for each row, with `*` for dark and `light` for light.
 pub fn to_text(bitmap: &Bitmap, light: char) -> String {
-    let rows = bitmap.bits().chunks(bitmap.size().width());
-    rows.flat_map(|row| row.iter().map(|dark| if *dark { '*' } else { light }).chain(['\n'])).collect()
+    let spins = bitmap.spins();
+    spins
+        .chunks(bitmap.size().width())
+        .flat_map(|row| row.iter().map(|&spin| if spin > 0 { '*' } else { light }).chain(['\n']))
+        .collect()
 }
 
 pub(crate) fn read_text(path: &Path, file: impl Read) -> Result<String> {

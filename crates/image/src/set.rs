@@ -1,14 +1,18 @@
 //! Many files, read into memory together.
 
-use sparsefield_base::{Result, Size, Stack, Workers, require, require_within};
+use std::borrow::Borrow;
+use std::path::Path;
 
-use crate::{Found, Input, Loaded, Mask, natural_size};
+use sparsefield_base::{Bitmap, Error, Layout, Result, Size, Stack, Workers, require, require_within};
+
+use crate::{Found, Input, Loaded, Mask, find, natural_size};
 
 /// The bytes that a set may hold in memory.
 const MOST_BYTES: usize = 1 << 30;
 
 /// Images that are held in memory together, as for training.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct ImageSet {
     /// A distinct name for each image.
     pub names: Vec<String>,
@@ -51,6 +55,34 @@ impl Masks<'_> {
 }
 
 impl ImageSet {
+    /// Takes images of one layout, each after its name.
+    pub fn new(named: impl IntoIterator<Item = (impl Into<String>, impl Borrow<Bitmap>)>) -> Result<Self> {
+        let (names, images): (_, Vec<_>) =
+            named.into_iter().map(|(name, image)| (name.into(), image)).unzip();
+        let layout = images
+            .first()
+            .ok_or_else(|| Error::parameter("images", "at least one is needed"))?
+            .borrow()
+            .layout();
+        images.iter().try_for_each(|image| layout.require("images", image.borrow().layout()))?;
+        Ok(Self { names, images: Stack::collect(layout, images), notices: Vec::new() })
+    }
+
+    /// Reads image files, or folders of them. They keep their own size if they agree and fit within
+    /// 128×128, and are otherwise scaled to that.
+    pub fn open(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self> {
+        Self::open_at(paths, None)
+    }
+
+    /// Like [`Self::open`], and scales them to `size`.
+    pub fn open_at(
+        paths: impl IntoIterator<Item: AsRef<Path>>,
+        size: impl Into<Option<Size>>,
+    ) -> Result<Self> {
+        let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().into()).collect();
+        Self::read(&find(&paths)?, size.into(), Workers::default())
+    }
+
     /// Reads the files at `size`, or else at their [`natural_size`].
     pub fn read(found: &Found, size: Option<Size>, workers: Workers) -> Result<Self> {
         let size = size.map_or_else(|| natural_size(&found.files, workers), Ok)?;
@@ -80,7 +112,7 @@ impl ImageSet {
         workers: Workers,
         read: impl Fn(usize) -> Result<Loaded> + Sync,
     ) -> Result<(Self, Stack<'static>)> {
-        require_within("images", found.files.len(), 1..=MOST_BYTES / size.bytes())?;
+        require_within("images", found.files.len(), 1..=MOST_BYTES / Layout::from(size).bytes())?;
         let loaded = workers.map("reading", 0..found.files.len(), read)?;
         let scaled = loaded.iter().zip(found.paths()).filter_map(|(image, path)| image.notice(path));
         let set = Self {

@@ -55,9 +55,9 @@ impl Format {
 }
 
 /// Writes a bitmap atomically, in the format that the extension names.
-pub fn write(path: &Path, bitmap: &Bitmap) -> Result<()> {
-    let format = Format::of(path)?;
-    save(path, |out| format.encode(out, bitmap, None))
+pub fn write(path: impl AsRef<Path>, bitmap: &Bitmap) -> Result<()> {
+    let format = Format::of(path.as_ref())?;
+    save(path.as_ref(), |out| format.encode(out, bitmap, None))
 }
 
 /// Writes a grey PNG. Its `signature` is its first chunk of text, as the software that made it.
@@ -83,8 +83,13 @@ pub(crate) fn write_grey_png(
 /// The pixels with each row starting on a new byte.
 fn padded_rows(bitmap: &Bitmap) -> Vec<u8> {
     let width = bitmap.size().width();
+    if width.is_multiple_of(8) {
+        return bitmap.bytes().to_vec();
+    }
     let mut bytes = vec![0; width.div_ceil(8) * bitmap.size().height()];
-    for (padded, row) in bytes.chunks_mut(width.div_ceil(8)).zip(bitmap.bits().chunks(width)) {
+    for (padded, row) in
+        bytes.chunks_mut(width.div_ceil(8)).zip(bitmap.bytes().view_bits::<Msb0>().chunks_exact(width))
+    {
         padded.view_bits_mut::<Msb0>()[..width].copy_from_bitslice(row);
     }
     bytes

@@ -134,7 +134,7 @@ fn folders_yield_their_images_whatever_else_is_there() {
         fs::write(path(name), &png).unwrap();
     }
     fs::write(path("notes.txt"), "BMW photos:\n* first\n* second\n").unwrap();
-    write(&path("pattern.txt"), &flag()).unwrap();
+    write(path("pattern.txt"), &flag()).unwrap();
     let set = ImageSet::read(&find(&inputs).unwrap(), None, Workers::SERIAL).unwrap();
     assert_eq!(set.names, ["A", "a-2", "a-3", "no extension", "pattern", "猫 の 絵"]);
     assert!(set.images.iter().all(|image| image == flag()));
@@ -162,8 +162,17 @@ fn images_keep_their_size_if_they_agree_and_are_small() {
 }
 
 #[test]
+fn any_name_gives_a_file_of_its_own_in_the_folder() {
+    let names = ["../../up", "a", "A", "", "猫:\n", &"é".repeat(500)].map(String::from);
+    assert_eq!(
+        sparsefield_image::file_stems(&names),
+        ["_._.._up", "a", "A-2", "_", "猫__", &"é".repeat(115)]
+    );
+}
+
+#[test]
 fn a_cluster_is_one_patch_of_the_share_asked_for() {
-    let damage = Damage { cluster: 0.25, ..Damage::default() };
+    let damage = Damage::default().with_cluster(0.25);
     let (white, black) = (Bitmap::blank(Size::DEFAULT), Bitmap::blank(Size::DEFAULT).negative());
     // Inside the patch, and only there, both images become the same noise.
     let mut patch =
@@ -171,7 +180,8 @@ fn a_cluster_is_one_patch_of_the_share_asked_for() {
     assert_eq!(patch.count_dark(), 4096);
     let mut reached: Vec<_> = patch.dark_pixels().take(1).collect();
     while let Some(pixel) = reached.pop() {
-        if patch.bits_mut().replace(pixel, false) {
+        if patch.get(pixel) {
+            patch.flip(pixel);
             let (x, y) = Size::DEFAULT.position(pixel);
             reached.extend(
                 [(1, 0), (-1, 0), (0, 1), (0, -1)]
@@ -278,7 +288,7 @@ proptest! {
         let folder = tempfile::tempdir().unwrap();
         let bitmap = Bitmap::random(size(width, height), 0.3, &mut Random::new(seed, Purpose::Pattern, 0));
         for name in ["out.png", "out.PBM", "out.txt"] {
-            write(&folder.path().join(name), &bitmap).unwrap();
+            write(folder.path().join(name), &bitmap).unwrap();
             prop_assert_eq!(&read(&folder.path().join(name), bitmap.size()).unwrap().bitmap, &bitmap);
         }
     }

@@ -16,6 +16,7 @@ use crate::{Experiment, Harm};
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Method {
     /// Hebb's weights on random wiring.
     Hebb,
@@ -44,6 +45,7 @@ pub fn random_patterns(size: Size, count: usize, seed: u64, workers: Workers) ->
 
 /// Which capacities to measure, and what counts as recalled.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Survey {
     /// The methods to compare.
     pub methods: Vec<Method>,
@@ -74,6 +76,7 @@ impl Default for Survey {
 
 /// The capacity of one method with one number of links.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Capacity {
     /// The method.
     pub rule: Method,
@@ -100,6 +103,15 @@ struct Probe {
 }
 
 impl Survey {
+    sparsefield_base::setters! {
+        with_methods => methods: Vec<Method>;
+        with_links => links: Vec<usize>;
+        with_wiring => wiring: Blueprint;
+        with_flip => flip: f64;
+        with_tolerance => tolerance: f64;
+        with_seed => seed: u64;
+    }
+
     /// Finds each capacity by bisection.
     ///
     /// A weight or bias counts for the bits that tell its values apart. A learned link
@@ -117,7 +129,7 @@ impl Survey {
         for &method in &self.methods {
             let dense = [size.pixels().max(2) - 1];
             for &links in if method == Method::Dense { &dense } else { self.links.as_slice() } {
-                check_links(size, if method == Method::Dense { 1 } else { links })?;
+                check_links(size.into(), if method == Method::Dense { 1 } else { links })?;
                 cells.push((method, links));
             }
         }
@@ -185,21 +197,21 @@ impl Survey {
             // Symmetric weights are stored once, and each is one of M + 1 values.
             Method::Dense => {
                 return tried(
-                    &Dense::new(&names, images)?,
+                    &Dense::new_with(&names, images, workers)?,
                     links as f64 / 2.0 * (images.len() as f64 + 1.0).log2(),
                 );
             }
         };
         let topology = (rule != Rule::Learned)
-            .then(|| Blueprint { size, links, seed: self.seed, ..self.wiring }.generate_with(workers))
+            .then(|| {
+                self.wiring.with_size(size).with_links(links).with_seed(self.seed).generate_with(workers)
+            })
             .transpose()?;
-        let settings = Settings {
-            rule: Some(rule),
-            topology,
-            links: Some(links),
-            seed: self.seed,
-            ..Settings::default()
-        };
+        let settings = Settings::default()
+            .with_rule(rule)
+            .with_topology(topology)
+            .with_links(links)
+            .with_seed(self.seed);
         let model = train(&names, images, &settings, workers)?.model;
         let address_bits = if rule == Rule::Learned { (size.pixels() as f64).log2() } else { 0.0 };
         tried(&model, links as f64 * (address_bits + bits_for(model.weights())) + bits_for(model.biases()))

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use sparsefield_base::{Bitmap, Pose, Purpose, Random, Result, Stack, Workers, require, require_within};
+use sparsefield_base::{
+    Bitmap, Pose, Purpose, Random, Result, Stack, Workers, listed, require, require_within,
+};
 use sparsefield_core::{Match, Network, Options, Outcome, Status};
 use sparsefield_image::Damage;
 
@@ -20,6 +22,7 @@ const BATCH_PIXELS: usize = 2048 * 128 * 128;
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Harm {
     /// Each pixel is inverted with this probability.
     Flip,
@@ -36,6 +39,7 @@ pub enum Harm {
 
 /// What to try.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Experiment<'a> {
     /// The kinds and levels of damage. If there are none, [`Experiment::usual_levels`] are run.
     pub levels: Vec<(Harm, f64)>,
@@ -49,6 +53,7 @@ pub struct Experiment<'a> {
 
 /// The results at one level of damage. Intervals are at 95% confidence.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Evaluation {
     /// Which network, when several are compared.
     pub network: &'static str,
@@ -105,7 +110,14 @@ struct Case {
     nearest_is_right: bool,
 }
 
-impl Experiment<'_> {
+impl<'a> Experiment<'a> {
+    sparsefield_base::setters! {
+        with_levels => levels: Vec<(Harm, f64)>;
+        with_seed => seed: u64;
+        with_options => options: Options<'a>;
+        ?with_trials => trials: usize;
+    }
+
     /// A range of each kind, from mild to beyond what most networks survive.
     pub fn usual_levels() -> Vec<(Harm, f64)> {
         let ranges: [(Harm, &[f64]); 5] = [
@@ -126,15 +138,14 @@ impl Experiment<'_> {
         images: &Stack,
         workers: Workers,
     ) -> Result<Vec<Evaluation>> {
-        require(!images.is_empty() && images.size() == network.size(), "images", || {
-            format!("at least one {} image is needed", network.size())
-        })?;
+        require(!images.is_empty(), "images", || "at least one is needed".into())?;
+        network.layout().require("images", images.layout())?;
         let trials = self.trials.unwrap_or(200usize.div_ceil(images.len()));
         require_within("trials", trials, 1..=1_000_000)?;
         let levels = if self.levels.is_empty() { Self::usual_levels() } else { self.levels.clone() };
         levels.iter().try_for_each(|&(harm, level)| check(harm, level))?;
-        self.options.check(network.size(), 1)?;
-        let step = BATCH_PIXELS / network.size().pixels().max(128 * 128);
+        self.options.check(network.layout(), 1)?;
+        let step = BATCH_PIXELS / network.layout().neurons().max(128 * 128);
         let (cues, images): (_, Vec<_>) = (trials.saturating_mul(images.len()), images.iter().collect());
         let row = |(index, &(harm, level)): (usize, &(Harm, f64))| {
             let mut tally = Tally::default();
@@ -165,26 +176,29 @@ impl Experiment<'_> {
         numbers: std::ops::Range<usize>,
         workers: Workers,
     ) -> Result<Vec<Case>> {
-        let size = network.size();
+        let layout = network.layout();
         let damaged = |number: usize| {
             self.damage(harm, level, number).apply(&images[number % images.len()], self.seed, number)
         };
-        let cues = Stack::collect(size, workers.map("", numbers.clone(), damaged)?);
+        let cues = Stack::collect(layout, workers.map("", numbers.clone(), damaged)?);
         let failure_rate = if harm == Harm::Failed { level } else { 0.0 };
-        let failed =
-            Bitmap::random(size, failure_rate, &mut Random::new(self.seed, Purpose::Failure, numbers.start));
+        let failed = Bitmap::random(
+            layout,
+            failure_rate,
+            &mut Random::new(self.seed, Purpose::Failure, numbers.start),
+        );
         let lesioned = (failure_rate > 0.0).then(|| network.silenced(&failed)).transpose()?;
-        let options = Options { first_cue: numbers.start, seed: self.seed, ..self.options.clone() };
+        let options = self.options.clone().with_first_cue(numbers.start).with_seed(self.seed);
         let recalled = lesioned.as_deref().unwrap_or(network).recall(&cues, &options, workers)?;
 
         let surviving = |image: &Bitmap| image.combine(&failed, |pixel, failed| pixel & !failed);
         let (images, survivors): (Vec<_>, _) =
-            (images.iter().map(surviving).collect(), size.pixels() - failed.count_dark());
+            (images.iter().map(surviving).collect(), layout.neurons() - failed.count_dark());
         let known = options.mask.as_ref().map(|known| known.get(0));
         workers.map("", 0..cues.len(), |index| {
             let right = &images[(numbers.start + index) % images.len()];
             let (cue, result) = (surviving(&cues.get(index)), surviving(&recalled.images.get(index)));
-            let Outcome { status, sweeps, matched } = recalled.outcomes[index];
+            let Outcome { status, sweeps, matched, .. } = recalled.outcomes[index];
             let verdict = if result == *right {
                 Verdict::Right
             } else if matches!(matched, Match::Image(_)) || images.contains(&result) {
@@ -210,16 +224,29 @@ impl Experiment<'_> {
         let mut either_way = || if random.below(2) == 0 { level } else { -level };
         let none = Damage::default();
         match harm {
-            Harm::Flip => Damage { flip: level, ..none },
-            Harm::Cluster => Damage { cluster: level, ..none },
-            Harm::Shift => Damage {
-                pose: Pose { dx: either_way() as i32, dy: either_way() as i32, degrees: 0.0 },
-                ..none
-            },
-            Harm::Rotate => Damage { pose: Pose { degrees: either_way(), ..none.pose }, ..none },
-            Harm::Failed => Damage { flip: FLIP_WITH_FAILURES, ..none },
+            Harm::Flip => none.with_flip(level),
+            Harm::Cluster => none.with_cluster(level),
+            Harm::Shift => {
+                none.with_pose(Pose { dx: either_way() as i32, dy: either_way() as i32, degrees: 0.0 })
+            }
+            Harm::Rotate => none.with_pose(Pose { degrees: either_way(), ..none.pose }),
+            Harm::Failed => none.with_flip(FLIP_WITH_FAILURES),
         }
     }
+}
+
+/// A line on those of the images that the network does not store, which no cue can bring back.
+pub fn unstored(
+    network: &dyn Network,
+    names: &[String],
+    images: &Stack,
+    workers: Workers,
+) -> Result<Option<String>> {
+    let swept = network.recall(images, &Options::default().with_sweeps(1), workers)?;
+    let moved = names.iter().zip(&swept.outcomes).filter(|(_, outcome)| outcome.status != Status::Settled);
+    let moved: Vec<_> = moved.map(|(name, _)| name).collect();
+    Ok((!moved.is_empty())
+        .then(|| format!("not stored in the network, so never recalled exactly: {}", listed(&moved))))
 }
 
 fn check(harm: Harm, level: f64) -> Result<()> {

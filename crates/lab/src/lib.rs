@@ -7,7 +7,7 @@
 //!
 //! let images = random_patterns(Size::new(32, 32)?, 5, 0, Workers::SERIAL)?;
 //! let network = Dense::new(&Catalog::numbered_names(5), &images)?;
-//! let experiment = Experiment { levels: vec![(Harm::Flip, 0.2)], ..Experiment::default() };
+//! let experiment = Experiment::default().with_levels(vec![(Harm::Flip, 0.2)]);
 //! let rows = experiment.run("dense", &network, &images, Workers::default())?;
 //! assert_eq!(rows[0].exact_share, 1.0);
 //! println!("{}", rows.to_text());
@@ -22,6 +22,6 @@ mod table;
 mod throughput;
 
 pub use capacity::{Capacity, Method, Source, Survey, random_patterns};
-pub use evaluate::{Evaluation, Experiment, Harm};
+pub use evaluate::{Evaluation, Experiment, Harm, unstored};
 pub use table::{Table, align_columns, epoch_plot, percent};
 pub use throughput::{Throughput, attractors, measure_throughput};

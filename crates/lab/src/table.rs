@@ -170,7 +170,15 @@ pub fn align_columns<const N: usize>(
         if column < text_columns { format!("{text:<width$}") } else { format!("{text:>width$}") }
     };
     let line = |row: &[String; N]| {
-        row.iter().zip(widths).enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_string()
+        row.iter()
+            .zip(widths)
+            .enumerate()
+            .filter(|(_, (_, width))| *width > 0)
+            .map(cell)
+            .collect::<Vec<_>>()
+            .join("  ")
+            .trim_end()
+            .to_string()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -10,6 +10,7 @@ use crate::random_patterns;
 
 /// The speed of recall at one batch size.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Throughput {
     /// Cues in each call.
     pub batch: usize,
@@ -25,8 +26,8 @@ pub struct Throughput {
     pub checksum: u32,
 }
 
-/// States in which the model comes to rest from random starts. They stand in for its images, which
-/// it does not keep.
+/// States in which the model comes to rest from random starts. They stand in for the images of a
+/// bare model.
 pub fn attractors(model: &Model, workers: Workers) -> Result<Stack<'static>> {
     Ok(model.recall(&random_patterns(model.size(), 16, 0, workers)?, &Options::default(), workers)?.images)
 }
@@ -41,18 +42,18 @@ pub fn measure_throughput(
     workers: Workers,
 ) -> Result<Throughput> {
     require_within("batch", batch, 1..=cues.len())?;
-    let (size, start) = (cues.size(), Instant::now());
+    model.prepare(workers)?;
+    let (layout, start) = (cues.layout(), Instant::now());
     let mut images = vec![0; cues.bytes().len()];
     let (mut fastest, mut sweeps, mut passes) = (f64::INFINITY, 0, 0);
-    // The first pass also builds the kernels' plans.
     while passes < 3 || start.elapsed() < duration {
         let pass = Instant::now();
         sweeps = 0;
         for (cues, images) in
-            cues.bytes().chunks(batch * size.bytes()).zip(images.chunks_mut(batch * size.bytes()))
+            cues.bytes().chunks(batch * layout.bytes()).zip(images.chunks_mut(batch * layout.bytes()))
         {
             let (outcomes, _) =
-                model.recall_into(&Stack::from_bytes(size, cues)?, options, workers, images)?;
+                model.recall_into(&Stack::from_bytes(layout, cues)?, options, workers, images)?;
             sweeps += outcomes.iter().map(|outcome| u64::from(outcome.sweeps)).sum::<u64>();
         }
         fastest = fastest.min(pass.elapsed().as_secs_f64());

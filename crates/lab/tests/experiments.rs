@@ -13,7 +13,7 @@ fn outcomes_are_told_apart() {
     let images = random_patterns(size(), 4, 0, Workers::SERIAL).unwrap();
     let network = Dense::new(&Catalog::numbered_names(4), &images).unwrap();
     let levels = vec![(Harm::Flip, 0.1), (Harm::Flip, 0.5), (Harm::Flip, 0.9), (Harm::Failed, 0.5)];
-    let experiment = Experiment { levels, ..Experiment::default() };
+    let experiment = Experiment::default().with_levels(levels);
     let rows = experiment.run("dense", &network, &images, Workers::SERIAL).unwrap();
     assert_eq!(rows, experiment.run("dense", &network, &images, Workers::new(Some(3)).unwrap()).unwrap());
     assert!(rows.iter().all(|row| row.right
@@ -37,7 +37,8 @@ fn outcomes_are_told_apart() {
 #[test]
 fn capacity_ranks_the_rules_and_finds_the_dense_limit() {
     let methods = vec![Method::Hebb, Method::Paper, Method::Learned, Method::Dense];
-    let survey = Survey { methods, links: vec![15], flip: 0.02, tolerance: 0.016, ..Survey::default() };
+    let survey =
+        Survey::default().with_methods(methods).with_links(vec![15]).with_flip(0.02).with_tolerance(0.016);
     let rows = survey.run(&Source::Random(size()), Workers::default()).unwrap();
     assert!(rows.is_sorted_by(|a, b| a.images < b.images), "{}", rows.to_text());
     assert!((0.12..0.16).contains(&rows[3].per_link), "{}", rows.to_text());
@@ -46,9 +47,8 @@ fn capacity_ranks_the_rules_and_finds_the_dense_limit() {
 #[test]
 fn capacity_says_when_the_images_run_out() {
     let images = Stack::collect(size(), random_patterns(size(), 3, 0, Workers::SERIAL).unwrap().iter());
-    let rows = Survey { links: vec![7], ..Survey::default() }
-        .run(&Source::Images(images), Workers::default())
-        .unwrap();
+    let rows =
+        Survey::default().with_links(vec![7]).run(&Source::Images(images), Workers::default()).unwrap();
     assert_eq!((rows[0].images, rows[0].exhausted), (3, true));
 }
 

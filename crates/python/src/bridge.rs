@@ -36,8 +36,8 @@ pub fn raise(error: Error) -> PyErr {
         Error::Io { path, cause } => os_error(path, cause),
         Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::File { .. } => FormatError::new_err(error.to_string()),
-        Error::Parameter { .. } => PyValueError::new_err(error.to_string()),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
+        _ => PyValueError::new_err(error.to_string()),
     }
 }
 

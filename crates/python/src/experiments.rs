@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use sparsefield_base::save;
-use sparsefield_lab::{Experiment, Source, Survey, Table};
+use sparsefield_lab::{Experiment, Source, Survey, Table, unstored};
 
 use crate::bridge::{Array, Packed, Shape, choice, packed, run, size, stack};
 use crate::network::{PyNetwork, PyOptions};
@@ -17,24 +17,31 @@ fn render(json: serde_json::Value, rows: &(impl Table + ?Sized), title: &str) ->
     (json.to_string(), rows.to_text(), rows.to_csv(), rows.to_svg(title))
 }
 
+/// Returns the rows, and a warning of images that are not stored.
 #[pyfunction]
 pub fn evaluate(
     py: Python,
     network: &PyNetwork,
     images: Packed,
+    names: Vec<String>,
     levels: Vec<(String, f64)>,
     trials: Option<usize>,
     given: PyOptions,
-) -> PyResult<Rendered> {
+) -> PyResult<(Rendered, Option<String>)> {
     let size = network.network().size();
     let (images, options) = (stack(size, &images)?, given.options(size)?);
     let levels =
         levels.iter().map(|(harm, level)| Ok((choice("damage", harm)?, *level))).collect::<PyResult<_>>()?;
-    let experiment = Experiment { levels, trials, seed: options.seed, options };
+    let experiment = Experiment::default()
+        .with_levels(levels)
+        .with_trials(trials)
+        .with_seed(options.seed)
+        .with_options(options);
     let rows = run(py, given.threads, |workers| {
         experiment.run(network.kind(), network.network(), &images, workers)
     })?;
-    Ok(render(serde_json::json!(rows), rows.as_slice(), "Recall"))
+    let warning = run(py, given.threads, |workers| unstored(network.network(), &names, &images, workers))?;
+    Ok((render(serde_json::json!(rows), rows.as_slice(), "Recall"), warning))
 }
 
 #[derive(FromPyObject)]
@@ -57,7 +64,13 @@ pub fn capacity(py: Python, images: Option<Packed>, shape: Shape, given: PySurve
         None => Source::Random(size(shape)?),
     };
     let methods = rules.iter().map(|rule| choice("rule", rule)).collect::<PyResult<_>>()?;
-    let survey = Survey { methods, links, wiring: blueprint(wiring)?, flip, tolerance, seed };
+    let survey = Survey::default()
+        .with_methods(methods)
+        .with_links(links)
+        .with_wiring(blueprint(wiring)?)
+        .with_flip(flip)
+        .with_tolerance(tolerance)
+        .with_seed(seed);
     let rows = run(py, threads, |workers| survey.run(&source, workers))?;
     Ok(render(serde_json::json!(rows), rows.as_slice(), "Capacity"))
 }

@@ -19,7 +19,7 @@ pub fn read_images(
     threads: Option<usize>,
 ) -> PyResult<Read> {
     let size = shape.map(size).transpose()?;
-    let ImageSet { names, images, notices } =
+    let ImageSet { names, images, notices, .. } =
         run(py, threads, |workers| ImageSet::read(&find(&paths)?, size, workers))?;
     let shape = bridge::shape(images.size());
     Ok((packed(py, images), shape, names, notices))
@@ -91,7 +91,9 @@ pub fn degrade<'py>(
     given: PyDamage,
 ) -> PyResult<Array<'py, u8>> {
     let PyDamage { flip, cluster, shift: (dx, dy), rotate: degrees, seed, threads } = given;
-    let (damage, images) =
-        (Damage { flip, cluster, pose: Pose { dx, dy, degrees } }, stack(size(shape)?, &images)?);
+    let (damage, images) = (
+        Damage::default().with_flip(flip).with_cluster(cluster).with_pose(Pose { dx, dy, degrees }),
+        stack(size(shape)?, &images)?,
+    );
     Ok(packed(py, run(py, threads, |workers| damage.apply_all(&images, seed, workers))?))
 }

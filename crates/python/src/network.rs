@@ -6,7 +6,7 @@ use numpy::{IntoPyArray, PyReadonlyArray1, PyReadwriteArray1, ToPyArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use sparsefield_base::{Pose, Size, Stack, save};
-use sparsefield_core::{Alignment, Catalog, Dense, Match, Model, Network, Options, Outcome};
+use sparsefield_core::{Alignment, Catalog, Dense, Match, Model, Nearest, Network, Options, Outcome};
 
 use crate::bridge::{
     self, Array, Packed, Shape, choice, level, packed, raise, raise_defect, run, size, stack,
@@ -30,16 +30,16 @@ pub struct PyOptions<'py> {
 
 impl PyOptions<'_> {
     pub fn options(&self, size: Size) -> PyResult<Options<'_>> {
-        Ok(Options {
-            update: choice("update", &self.update)?,
-            sweeps: self.sweeps,
-            mask: self.mask.as_ref().map(|mask| stack(size, mask)).transpose()?,
-            align: self.align.then_some(Alignment { max_shift: self.max_shift, max_rotate: self.max_rotate }),
-            temperature: self.temperature,
-            seed: self.seed,
-            first_cue: 0,
-            level: level(self.level.as_deref())?,
-        })
+        Ok(Options::default()
+            .with_update(choice("update", &self.update)?)
+            .with_sweeps(self.sweeps)
+            .with_mask(self.mask.as_ref().map(|mask| stack(size, mask)).transpose()?)
+            .with_align(self.align.then_some(
+                Alignment::default().with_max_shift(self.max_shift).with_max_rotate(self.max_rotate),
+            ))
+            .with_temperature(self.temperature)
+            .with_seed(self.seed)
+            .with_level(level(self.level.as_deref())?))
     }
 }
 
@@ -108,15 +108,18 @@ impl PyNetwork {
             return Model::from_bytes(bytes).map(Self::from).map_err(raise_defect);
         };
         let size = size(shape)?;
-        run(py, None, |_| Dense::new(&names, &Stack::from_bytes(size, bytes)?))
+        run(py, None, |workers| Dense::new_with(&names, &Stack::from_bytes(size, bytes)?, workers))
             .map(|dense| Self(Kind::Dense(dense)))
     }
 
     /// What pickle passes to the constructor.
     fn __getnewargs__(&self) -> (Vec<u8>, Option<(Shape, Vec<String>)>) {
         match &self.0 {
-            Kind::Sparse(model) => (model.bytes().to_vec(), None),
-            Kind::Dense(dense) => (dense.images().into_bytes(), Some((self.shape(), self.names()))),
+            Kind::Sparse(model) => (model.to_bytes(), None),
+            Kind::Dense(dense) => (
+                dense.catalog().originals().map(Stack::into_bytes).unwrap_or_default(),
+                Some((self.shape(), self.names())),
+            ),
         }
     }
 
@@ -139,6 +142,53 @@ impl PyNetwork {
     #[getter]
     fn names(&self) -> Vec<String> {
         self.network().catalog().names().to_vec()
+    }
+
+    fn originals<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, u8>> {
+        Ok(packed(py, self.network().catalog().require_originals().map_err(raise)?))
+    }
+
+    fn prepare(&self, py: Python) -> PyResult<()> {
+        let model = self.model()?;
+        run(py, None, |workers| model.prepare(workers))
+    }
+
+    /// For each state, the nearest image and its distance, or −1 twice.
+    fn nearest<'py>(
+        &self,
+        py: Python<'py>,
+        states: Packed,
+        threads: Option<usize>,
+    ) -> PyResult<Array<'py, i32>> {
+        let states = stack(self.network().size(), &states)?;
+        let nearest = run(py, threads, |workers| self.network().catalog().nearest(&states, workers))?;
+        let row = |nearest: Option<Nearest>| {
+            nearest.map_or([-1; 2], |nearest| [nearest.image as i32, nearest.distance as i32])
+        };
+        Ok(nearest.into_iter().flat_map(row).collect::<Vec<_>>().into_pyarray(py))
+    }
+
+    /// For each cue, the pixels that recall changed, and whether its result is only chance.
+    fn changes<'py>(
+        &self,
+        py: Python<'py>,
+        cues: Packed,
+        results: Packed,
+        poses: Option<Vec<[f64; 3]>>,
+        given: PyOptions,
+    ) -> PyResult<Array<'py, i32>> {
+        let (network, size) = (self.network(), self.network().size());
+        let (cues, results, options) = (stack(size, &cues)?, stack(size, &results)?, given.options(size)?);
+        let pose = |&[dx, dy, degrees]: &[f64; 3]| Pose { dx: dx as i32, dy: dy as i32, degrees };
+        let poses: Option<Vec<_>> = poses.map(|poses| poses.iter().map(pose).collect());
+        let changes = run(py, given.threads, |workers| {
+            network.changes(&cues, &options, &results, poses.as_deref(), workers)
+        })?;
+        Ok(changes
+            .iter()
+            .flat_map(|change| [change.pixels as i32, change.by_chance.into()])
+            .collect::<Vec<_>>()
+            .into_pyarray(py))
     }
 
     /// Writes the results to `images`, which NumPy has allocated to be as long as `cues`.
@@ -178,7 +228,7 @@ impl PyNetwork {
         let states = stack(network.size(), &states)?;
         let work = states.iter().zip(fields.chunks_mut(network.size().pixels()));
         let fill = |(state, fields): (_, &mut [i32])| {
-            fields.copy_from_slice(&network.fields(&state));
+            fields.copy_from_slice(&network.fields(&state)?);
             Ok(())
         };
         run(py, None, |workers| workers.map("", work, fill)).map(drop)
@@ -186,10 +236,8 @@ impl PyNetwork {
 
     fn energies<'py>(&self, py: Python<'py>, states: Packed) -> PyResult<Array<'py, f64>> {
         let states = stack(self.network().size(), &states)?;
-        Ok(run(py, None, |workers| {
-            workers.map("", states.iter(), |state| Ok(self.network().energy(&state)))
-        })?
-        .into_pyarray(py))
+        Ok(run(py, None, |workers| workers.map("", states.iter(), |state| self.network().energy(&state)))?
+            .into_pyarray(py))
     }
 
     fn topology(&self) -> PyResult<PyTopology> {

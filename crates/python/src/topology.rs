@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use numpy::{PyReadonlyArray1, ToPyArray};
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use sparsefield_base::save;
 use sparsefield_topology::{Blueprint, Topology};
@@ -14,13 +14,11 @@ pub type Wiring = (String, Option<usize>, Option<f64>, Option<f64>);
 
 pub fn blueprint((family, near, radius, reciprocity): Wiring) -> PyResult<Blueprint> {
     let default = Blueprint::default();
-    Ok(Blueprint {
-        family: choice("family", &family)?,
-        near,
-        radius,
-        reciprocity: reciprocity.unwrap_or(default.reciprocity),
-        ..default
-    })
+    Ok(default
+        .with_family(choice("family", &family)?)
+        .with_near(near)
+        .with_radius(radius)
+        .with_reciprocity(reciprocity.unwrap_or(default.reciprocity)))
 }
 
 #[pyclass(name = "Topology", module = "sparsefield._native", frozen)]
@@ -44,7 +42,7 @@ impl PyTopology {
 
     #[staticmethod]
     fn generate(py: Python, shape: Shape, links: usize, wiring: Wiring, seed: u64) -> PyResult<Self> {
-        let blueprint = Blueprint { size: size(shape)?, links, seed, ..blueprint(wiring)? };
+        let blueprint = blueprint(wiring)?.with_size(size(shape)?).with_links(links).with_seed(seed);
         run(py, None, |workers| blueprint.generate_with(workers)).map(Self)
     }
 
@@ -68,7 +66,7 @@ impl PyTopology {
 
     #[getter]
     fn shape(&self) -> Shape {
-        bridge::shape(self.0.size())
+        bridge::shape(self.0.layout().size())
     }
 
     #[getter]
@@ -77,11 +75,11 @@ impl PyTopology {
     }
 
     fn sources<'py>(&self, py: Python<'py>) -> Array<'py, u32> {
-        self.0.sources().to_pyarray(py)
+        self.0.sources().map(|source| source as u32).collect::<Vec<_>>().into_pyarray(py)
     }
 
     /// As JSON.
-    fn statistics(&self, py: Python) -> String {
-        serde_json::json!(py.detach(|| self.0.statistics())).to_string()
+    fn statistics(&self, py: Python) -> PyResult<String> {
+        Ok(serde_json::json!(run(py, None, |workers| self.0.statistics_with(workers))?).to_string())
     }
 }

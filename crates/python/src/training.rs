@@ -17,6 +17,7 @@ pub struct PySettings {
     hebbian_start: bool,
     epochs: Option<usize>,
     seed: u64,
+    bare: bool,
     level: Option<String>,
     threads: Option<usize>,
 }
@@ -31,17 +32,17 @@ pub fn train(
     given: PySettings,
 ) -> PyResult<(PyNetwork, String, Vec<String>)> {
     let images = stack(size(shape)?, &images)?;
-    let settings = Settings {
-        rule: given.rule.map(|rule| choice("rule", &rule)).transpose()?,
-        topology: given.topology.map(|topology| topology.get().0.clone()),
-        links: given.links,
-        rewire: given.rewire,
-        hebbian_start: given.hebbian_start,
-        epochs: given.epochs.unwrap_or(Settings::default().epochs),
-        seed: given.seed,
-        level: level(given.level.as_deref())?,
-    };
-    let Trained { model, report } =
+    let settings = Settings::default()
+        .with_rule(given.rule.map(|rule| choice("rule", &rule)).transpose()?)
+        .with_topology(given.topology.map(|topology| topology.get().0.clone()))
+        .with_links(given.links)
+        .with_rewire(given.rewire)
+        .with_hebbian_start(given.hebbian_start)
+        .with_epochs(given.epochs.unwrap_or(Settings::default().epochs))
+        .with_seed(given.seed)
+        .with_bare(given.bare)
+        .with_level(level(given.level.as_deref())?);
+    let Trained { model, report, .. } =
         run(py, given.threads, |workers| sparsefield_trainer::train(&names, &images, &settings, workers))?;
     Ok((model.into(), serde_json::json!(report).to_string(), report.warnings()))
 }

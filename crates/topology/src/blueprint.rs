@@ -10,6 +10,7 @@ use crate::{Topology, check_links};
     Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
 )]
 #[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Family {
     /// Some from within a radius, and the rest from anywhere.
     #[default]
@@ -22,6 +23,7 @@ pub enum Family {
 
 /// A recipe for a random topology. The same recipe gives the same bytes on any machine.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Blueprint {
     /// The width and height of the network.
     pub size: Size,
@@ -58,6 +60,16 @@ impl Blueprint {
     /// How far short of the asked reciprocity a topology may fall: pairing every link can be
     /// impossible, as when their number is odd.
     const RECIPROCITY_TOLERANCE: f64 = 0.01;
+
+    sparsefield_base::setters! {
+        with_size => size: Size;
+        with_links => links: usize;
+        with_family => family: Family;
+        with_reciprocity => reciprocity: f64;
+        with_seed => seed: u64;
+        ?with_near => near: usize;
+        ?with_radius => radius: f64;
+    }
 
     /// Near links into each neuron: by default half of them but at most 6, if the radius holds that
     /// many. The defaults come from the experiments in `docs/results.md`.
@@ -98,14 +110,15 @@ impl Blueprint {
         let paired = wiring.paired_share();
         let topology = Topology::new(self.size, self.links, wiring.into_sources())?;
         let floor = self.reciprocity - Self::RECIPROCITY_TOLERANCE;
-        require(paired >= floor || topology.reciprocal_share() >= floor, "reciprocity", || {
-            format!("this wiring reaches only {:.2}; ask for less", topology.reciprocal_share())
+        let reached = if paired >= floor { paired } else { topology.reciprocal_share(workers)? };
+        require(reached >= floor, "reciprocity", || {
+            format!("this wiring reaches only {reached:.2}; ask for less")
         })?;
         Ok(topology)
     }
 
     fn check(&self) -> Result<()> {
-        check_links(self.size, self.links)?;
+        check_links(self.size.into(), self.links)?;
         require_within("reciprocity", self.reciprocity, 0.0..=1.0)?;
         require(self.family == Family::NearFar || self.near.unwrap_or(0) == 0, "near", || {
             format!("the {} family has no near links", self.family)

@@ -43,7 +43,7 @@ pub(crate) fn hebb(own: usize, neuron: &mut Neuron, lessons: &Lessons) {
 pub(crate) fn correct(neurons: &mut [(usize, &mut Neuron)], job: Job) -> Result<Vec<usize>> {
     let Job { lessons, settings, workers } = job;
     let curves = workers.map("correcting", neurons.chunks_mut(LANES), |group| {
-        Ok(dispatch!(settings.level.simd(), _ => correct_group(group, lessons, settings.epochs)))
+        Ok(dispatch!(sparsefield_core::simd(settings.level), _ => correct_group(group, lessons, settings.epochs)))
     })?;
     Ok((0..=settings.epochs).map(|epoch| curves.iter().map(|curve| curve[epoch]).sum()).collect())
 }

@@ -2,7 +2,7 @@
 
 use sparsefield_base::Result;
 use sparsefield_core::Model;
-use sparsefield_topology::Topology;
+use sparsefield_topology::{Sources, Topology};
 
 use crate::lessons::Lessons;
 
@@ -52,7 +52,7 @@ impl Neuron {
 
 /// A topology's neurons, with all weights zero.
 pub(crate) fn untrained(topology: &Topology) -> Vec<Neuron> {
-    let links = |row: &[u32]| row.iter().map(|&source| Link { source, weight: 0 }).collect();
+    let links = |row: Sources| row.map(|source| Link { source: source as u32, weight: 0 }).collect();
     topology.rows().map(|row| Neuron { links: links(row), bias: 0 }).collect()
 }
 
@@ -63,8 +63,8 @@ pub(crate) fn into_model(neurons: &mut [Neuron], lessons: &Lessons) -> Result<Mo
     let biases: Vec<_> = neurons.iter().map(|neuron| neuron.bias).collect();
     Model::new(
         &Topology::new(lessons.size, neurons[0].links.len(), sources)?,
-        &weights,
-        &biases,
+        weights,
+        biases,
         &lessons.catalog,
     )
 }

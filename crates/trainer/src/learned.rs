@@ -49,7 +49,7 @@ fn with_links(job: Job, candidates: &Candidates, links: usize) -> Result<Trained
 
 /// Climbs through odd numbers of links, which cannot tie, until recall is good or stops improving.
 fn with_enough_links(job: Job, candidates: &Candidates) -> Result<Trained> {
-    let most = most_links(job.lessons.size).min(job.lessons.count().max(MODEST_LINKS));
+    let most = most_links(job.lessons.size.pixels()).min(job.lessons.count().max(MODEST_LINKS));
     let next = |&links: &usize| {
         let ceiling = if links < MODEST_LINKS { MODEST_LINKS.min(most) } else { most };
         (links < most).then(|| ((links * 4 / 3) | 1).min(ceiling))

@@ -1,6 +1,6 @@
 //! The images to be stored, seen from each neuron.
 
-use sparsefield_base::{Bitmap, Result, Size, Stack};
+use sparsefield_base::{Bitmap, Result, Size, Stack, Workers};
 use sparsefield_core::{Catalog, columns};
 
 /// The training images, and for each pixel its column: its value in every image, one bit each.
@@ -12,9 +12,14 @@ pub(crate) struct Lessons {
 }
 
 impl Lessons {
-    pub fn new(names: &[String], images: &Stack) -> Result<Self> {
+    pub fn new(names: &[String], images: &Stack, workers: Workers) -> Result<Self> {
         let catalog = Catalog::new(names, images)?;
-        Ok(Self { size: images.size(), images: images.iter().collect(), catalog, columns: columns(images) })
+        Ok(Self {
+            size: images.size(),
+            images: images.iter().collect(),
+            catalog,
+            columns: columns(images, workers)?,
+        })
     }
 
     /// The number of images.

@@ -11,6 +11,7 @@ use crate::{Rule, Settings};
 
 /// The outcome of training.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Report {
     /// Links into each neuron.
     pub links: usize,
@@ -29,6 +30,7 @@ pub struct Report {
 
 /// How well one image is stored.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct ImageReport {
     /// Its name.
     pub name: String,
@@ -43,6 +45,7 @@ pub struct ImageReport {
 /// Two images that are equal, or that differ in one pixel. That pixel's neuron sees the same inputs
 /// in both, so at most one of them can be stable.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Twins {
     /// The indices of the two images.
     pub images: [usize; 2],
@@ -73,7 +76,7 @@ impl Report {
         let Job { lessons, settings, .. } = job;
         let (count, pixels) = (lessons.count(), lessons.size.pixels());
         let cues_each = (256 / count).max(4);
-        let one_sweep = Options { sweeps: 1, ..Options::default() };
+        let one_sweep = Options::default().with_sweeps(1);
         let clean = Trial { cues: count, flip: 0.0, options: one_sweep }.mistakes(model, job)?;
         let noisy = Trial { cues: count * cues_each, flip: Self::FLIP, options: Options::default() }
             .mistakes(model, job)?;

@@ -11,6 +11,7 @@ use crate::{Report, Rule, Settings, learned};
 
 /// A model, and how well it stores its images.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Trained {
     /// The model.
     pub model: Model,
@@ -23,8 +24,11 @@ pub struct Trained {
 /// Images that cannot be stored are no error: the report names them, and says what would help.
 pub fn train(names: &[String], images: &Stack, settings: &Settings, workers: Workers) -> Result<Trained> {
     settings.check(images.size())?;
-    let job = Job { lessons: &Lessons::new(names, images)?, settings, workers };
-    if settings.rule() == Rule::Learned { learned::train(job) } else { job.on_fixed_wiring() }
+    let job = Job { lessons: &Lessons::new(names, images, workers)?, settings, workers };
+    let Trained { model, report } =
+        if settings.rule() == Rule::Learned { learned::train(job) } else { job.on_fixed_wiring() }?;
+    let catalog = if settings.bare { job.lessons.catalog.bare() } else { job.lessons.catalog.clone() };
+    Ok(Trained { model: model.with_catalog(catalog)?.with_settings(Some(&settings.record())), report })
 }
 
 /// What every stage of one training works from.
@@ -64,7 +68,7 @@ impl Job<'_> {
             }
             let rows = trained.model.topology().rows().zip(topology.rows());
             trained.report.rewired_links =
-                rows.map(|(new, old)| new.iter().filter(|source| !old.contains(source)).count()).sum();
+                rows.map(|(new, old)| new.filter(|&source| !old.includes(source)).count()).sum();
         }
         Ok(trained)
     }

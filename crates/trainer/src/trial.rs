@@ -20,7 +20,7 @@ impl Trial<'_> {
         let damaged =
             |cue| Ok(image(cue).flipped(self.flip, &mut Random::new(settings.seed, Purpose::Rehearsal, cue)));
         let cues = Stack::collect(lessons.size, workers.map("verifying", 0..self.cues, damaged)?);
-        let recalled = model.recall(&cues, &Options { level: settings.level, ..self.options }, workers)?;
+        let recalled = model.recall(&cues, &self.options.with_level(settings.level), workers)?;
         Ok(recalled.images.iter().enumerate().map(|(cue, result)| result.distance(image(cue))).collect())
     }
 }
@@ -35,8 +35,7 @@ pub(crate) fn exact_share_from_halves(model: &Model, job: Job) -> Result<f64> {
     let halves = [left.negative(), left, top.negative(), top];
     let masks =
         Stack::collect(size, halves.iter().flat_map(|known| std::iter::repeat_n(known, lessons.count())));
-    let trial =
-        Trial { cues: masks.len(), flip: 0.1, options: Options { mask: Some(masks), ..Options::default() } };
+    let trial = Trial { cues: masks.len(), flip: 0.1, options: Options::default().with_mask(masks) };
     let (mut exact, mut tried) = (0, 0);
     for (known, mistakes) in halves.iter().zip(trial.mistakes(model, job)?.chunks(lessons.count())) {
         let visible: Vec<_> =

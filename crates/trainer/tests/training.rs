@@ -6,7 +6,7 @@ use sparsefield_base::{Bitmap, Pose, Purpose, Random, Size, Stack, Workers};
 use sparsefield_core::{Alignment, Catalog, Level, Match, Model, Network, Options};
 use sparsefield_image::{Damage, ImageSet, find};
 use sparsefield_topology::Blueprint;
-use sparsefield_trainer::{Rule, Settings, Trained, Twins, train};
+use sparsefield_trainer::{Rule, Settings, Trained, train};
 
 fn folder(name: &str, count: usize, size: Size) -> Stack<'static> {
     let mut found = find(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)]).unwrap();
@@ -34,7 +34,7 @@ fn trained(images: &Stack, settings: Settings) -> Trained {
 }
 
 fn flips(flip: f64) -> Damage {
-    Damage { flip, ..Damage::default() }
+    Damage::default().with_flip(flip)
 }
 
 /// The share of exact recalls and the mean share of wrong pixels, over `rounds` cues of each image.
@@ -51,7 +51,7 @@ fn score(model: &Model, images: &Stack, damage: Damage, options: Options, rounds
 }
 
 fn assert_stored_and_recalled(images: &Stack, flip: f64, least_exact: f64) {
-    let Trained { model, report } = trained(images, Settings::default());
+    let Trained { model, report, .. } = trained(images, Settings::default());
     assert!(report.images.iter().all(|image| image.stored()), "{:?}", report.warnings());
     let (exact, _) = score(&model, images, flips(flip), Options::default(), 20);
     assert!(exact >= least_exact, "{exact} with {} links", report.links);
@@ -60,15 +60,15 @@ fn assert_stored_and_recalled(images: &Stack, flip: f64, least_exact: f64) {
 #[test]
 fn seven_images_at_seven_links_survive_heavy_noise_and_masks() {
     for images in real_sets().into_iter().chain([patterns(Size::DEFAULT, 7)]) {
-        let Trained { model, report } = trained(&images, Settings::default());
+        let Trained { model, report, .. } = trained(&images, Settings::default());
         assert_eq!((report.links, report.warnings()), (7, vec![]));
-        assert!(model.bytes().len() < 1_000_000 && model.weights().iter().all(|weight| weight.abs() == 1));
+        assert!(model.file_bytes() < 400_000 && model.weights().iter().all(|weight| weight.abs() == 1));
         assert!(score(&model, &images, flips(0.3), Options::default(), 50).0 >= 0.99);
         assert!(score(&model, &images, flips(0.4), Options::default(), 50).1 <= 0.001);
         for known in
             [Bitmap::from_fn(Size::DEFAULT, |x, _| x < 64), Bitmap::from_fn(Size::DEFAULT, |_, y| y >= 64)]
         {
-            let masked = Options { mask: Some(Stack::from(&known)), ..Options::default() };
+            let masked = Options::default().with_mask(Stack::from(&known));
             assert!(score(&model, &images, flips(0.1), masked, 10).0 >= 0.95);
         }
     }
@@ -82,8 +82,8 @@ fn alignment_finds_the_pose_of_coarse_and_fine_images() {
         for (image, pose) in
             [(0, Pose { dx: -12, dy: 9, degrees: 19.3 }), (5, Pose { dx: 3, dy: -7, degrees: -6.6 })]
         {
-            let cue = Damage { pose, ..flips(0.1) }.apply(&images.get(image), 0, 0).unwrap();
-            let options = Options { align: Some(Alignment::default()), ..Options::default() };
+            let cue = flips(0.1).with_pose(pose).apply(&images.get(image), 0, 0).unwrap();
+            let options = Options::default().with_align(Alignment::default());
             let recalled = model.recall(&Stack::from(&cue), &options, Workers::default()).unwrap();
             assert_eq!(recalled.outcomes[0].matched, Match::Image(image as u32));
             let found = recalled.poses.unwrap()[0];
@@ -147,7 +147,7 @@ fn images_one_pixel_apart_are_named_and_cost_no_links() {
     let mut images: Vec<_> = photos().iter().chain([photos().get(1), photos().get(3)]).collect();
     images[8].flip(1000);
     let report = trained(&Stack::collect(Size::DEFAULT, images), Settings::default()).report;
-    assert_eq!(report.twins, [Twins { images: [1, 7], distance: 0 }, Twins { images: [3, 8], distance: 1 }]);
+    assert!(report.twins.iter().map(|twins| (twins.images, twins.distance)).eq([([1, 7], 0), ([3, 8], 1)]));
     assert_eq!((report.links, report.images.iter().filter(|image| !image.stored()).count()), (7, 1));
     assert!(
         report.warnings().contains(&"one pixel apart, so that they cannot both be stable: 3 and 8".into())
@@ -159,40 +159,38 @@ fn more_images_get_more_links() {
     let images = patterns(Size::new(48, 48).unwrap(), 60);
     let report = trained(&images, Settings::default()).report;
     assert!((13..=31).contains(&report.links) && report.advice.is_none(), "{}", report.links);
-    assert!(trained(&images, Settings { links: Some(7), ..Settings::default() }).report.advice.is_some());
+    assert!(trained(&images, Settings::default().with_links(7)).report.advice.is_some());
 }
 
 #[test]
 fn seven_links_hold_44_patterns_or_28_drawings() {
     for images in [patterns(Size::DEFAULT, 44), folder("samples/drawings", 28, Size::DEFAULT)] {
-        let model = trained(&images, Settings { links: Some(7), ..Settings::default() }).model;
+        let model = trained(&images, Settings::default().with_links(7)).model;
         assert!(score(&model, &images, flips(0.2), Options::default(), 10).1 <= 0.001);
     }
 }
 
 #[test]
 fn the_papers_rule_keeps_its_wiring_and_beats_hebb() {
-    let blueprint = Blueprint { near: Some(8), radius: Some(2.0), reciprocity: 0.5, ..Blueprint::default() };
-    let settings = Settings { topology: Some(blueprint.generate().unwrap()), ..Settings::default() };
+    let blueprint = Blueprint::default().with_near(8).with_radius(2.0).with_reciprocity(0.5);
+    let settings = Settings::default().with_topology(blueprint.generate().unwrap());
     for images in real_sets() {
-        let Trained { model, report } = trained(&images, settings.clone());
+        let Trained { model, report, .. } = trained(&images, settings.clone());
         assert_eq!(Some(model.topology()), settings.topology.as_ref());
         let unstable =
             report.images.iter().map(|image| image.unstable_pixels).sum::<usize>() as f64 / (7.0 * 16384.0);
         assert!(unstable <= 0.0005 && report.error_by_epoch.last() == Some(&unstable));
         assert!(score(&model, &images, flips(0.2), Options::default(), 10).1 <= 0.002);
-        let hebb = trained(&images, Settings { rule: Some(Rule::Hebb), ..settings.clone() }).model;
+        let hebb = trained(&images, settings.clone().with_rule(Rule::Hebb)).model;
         assert!(score(&hebb, &images, flips(0.2), Options::default(), 2).1 > 0.01);
     }
 }
 
 #[test]
 fn rewiring_stores_every_image_with_few_and_short_new_links() {
-    let topology = Blueprint { links: 7, ..Blueprint::default() }.generate().unwrap();
-    let Trained { model, report } = trained(
-        &photos(),
-        Settings { topology: Some(topology.clone()), rewire: true, ..Settings::default() },
-    );
+    let topology = Blueprint::default().with_links(7).generate().unwrap();
+    let Trained { model, report, .. } =
+        trained(&photos(), Settings::default().with_topology(topology.clone()).with_rewire(true));
     assert!(report.images.iter().all(|image| image.stored()));
     assert!((1..topology.sources().len() / 10).contains(&report.rewired_links));
     assert!(model.topology().statistics().mean_length <= topology.statistics().mean_length);
@@ -203,12 +201,11 @@ fn model_bytes_do_not_depend_on_threads_or_level() {
     let images = patterns(Size::new(33, 31).unwrap(), 26);
     for rule in [Rule::Learned, Rule::Paper] {
         let mut models = Level::available().zip([1, 2, 3].into_iter().cycle()).map(|(level, threads)| {
-            let settings = Settings { rule: Some(rule), links: Some(7), level, ..Settings::default() };
+            let settings = Settings::default().with_rule(rule).with_links(7).with_level(level);
             let workers = Workers::new(Some(threads)).unwrap();
-            train(&Catalog::numbered_names(26), &images, &settings, workers).unwrap().model.bytes().to_vec()
+            train(&Catalog::numbered_names(26), &images, &settings, workers).unwrap().model.to_bytes()
         });
-        let expected =
-            trained(&images, Settings { rule: Some(rule), links: Some(7), ..Settings::default() }).model;
-        assert!(models.all(|bytes| bytes == expected.bytes()));
+        let expected = trained(&images, Settings::default().with_rule(rule).with_links(7)).model;
+        assert!(models.all(|bytes| bytes == expected.to_bytes()));
     }
 }

@@ -5,59 +5,35 @@ use sparsefield_base::{Result, Workers};
 
 use super::adder::{NARROW, with_planes};
 use super::circuit::Circuit;
+use super::compiled::Compiled;
 use super::frontier::Frontier;
 use super::gates::Shape;
 use super::lanes::{Lanes, apart, load, store};
 use super::scratch::with_scratch;
 use super::transpose::{self, lane, slice, unslice};
 use crate::dynamics::is_checkpoint;
-use crate::{Level, Model, Network, Options, Outcome, Status, Update};
+use crate::level::{Width, simd};
+use crate::options::{Options, Update};
+use crate::outcome::{Outcome, Status};
 
-/// How many cues to put in each batch, out of `cues` that one thread has to recall.
-pub(crate) fn lanes(cues: usize, level: Level) -> usize {
-    if cues <= 128 { 128 } else { dispatch!(level.simd(), simd => widest(simd)) }
-}
-
-/// A whole register, or two of the narrowest. Wider vectors would spill.
-fn widest<S: Simd>(_: S) -> usize {
-    (8 * size_of::<S::u8s>()).max(256)
-}
-
-/// Recalls one batch of packed cues into `images`.
+/// Recalls one batch of packed cues, which fits in `width`, into `images`.
 ///
 /// A few slow cues would make the whole batch wait, so it gives up on them: their outcome is `None`.
 pub(crate) fn settle(
-    model: &Model,
+    compiled: &Compiled,
     cues: &[u8],
+    width: Width,
     options: &Options,
     workers: Workers,
     images: &mut [u8],
 ) -> Result<Vec<Option<Outcome>>> {
-    let words = lanes(cues.len() / model.size().bytes(), options.level) / 64;
-    with_scratch(3 * transpose::vectors(model.size()) * words, |scratch| {
-        dispatch!(options.level.simd(), simd => match words {
-            2 => run::<_, u64x2<_>>(simd, model, cues, options, workers, scratch, images),
-            _ => run_wide(simd, model, cues, options, workers, scratch, images),
+    with_scratch(3 * transpose::vectors(compiled.matrix.biases.len()) * (width.lanes() / 64), |scratch| {
+        dispatch!(simd(options.level), simd => match width {
+            Width::Narrow => run::<_, u64x2<_>>(simd, compiled, cues, options, workers, scratch, images),
+            Width::Medium => run::<_, u64x4<_>>(simd, compiled, cues, options, workers, scratch, images),
+            Width::Wide => run::<_, u64x8<_>>(simd, compiled, cues, options, workers, scratch, images),
         })
     })
-}
-
-/// A constant condition, so that each level compiles only the width that it uses.
-#[inline(always)]
-fn run_wide<S: Simd>(
-    simd: S,
-    model: &Model,
-    cues: &[u8],
-    options: &Options,
-    workers: Workers,
-    scratch: &mut [u64],
-    images: &mut [u8],
-) -> Result<Vec<Option<Outcome>>> {
-    if const { size_of::<S::u8s>() == size_of::<u64x8<S>>() } {
-        run::<S, u64x8<S>>(simd, model, cues, options, workers, scratch, images)
-    } else {
-        run::<S, u64x4<S>>(simd, model, cues, options, workers, scratch, images)
-    }
 }
 
 /// A batch is down to its stragglers when at most one cue in this many is still moving.
@@ -68,30 +44,30 @@ const STRAGGLER_SWEEPS: usize = 3;
 #[inline(always)]
 fn run<S: Simd, V: Lanes<S>>(
     simd: S,
-    model: &Model,
+    compiled: &Compiled,
     cues: &[u8],
     options: &Options,
     workers: Workers,
     scratch: &mut [u64],
     images: &mut [u8],
 ) -> Result<Vec<Option<Outcome>>> {
-    let (size, count) = (model.size(), cues.len() / model.size().bytes());
+    let (circuit, topology) = (compiled.circuit(workers)?, &compiled.matrix.topology);
+    let (neurons, count) = (topology.neurons(), cues.len() / topology.layout().bytes());
     let (state, rest) = scratch.split_at_mut(scratch.len() / 3);
     let (previous, checkpoint) = rest.split_at_mut(state.len());
     apart(
         simd,
         #[inline(always)]
-        || slice::<S, V>(simd, size, cues, previous, state),
+        || slice::<S, V>(simd, neurons, cues, previous, state),
     );
-    store(V::splat(simd, 0), previous, size.pixels());
+    store(V::splat(simd, 0), previous, neurons);
 
-    let mut batch =
-        Batch { model, state, previous, moving: V::splat(simd, 0), changed: vec![0; size.pixels()] };
+    let mut batch = Batch { circuit, state, previous, moving: V::splat(simd, 0), changed: vec![0; neurons] };
     for (word, bit) in (0..count).map(lane::<S, V>) {
         batch.moving[word] |= 1 << bit;
     }
     let mut outcomes = vec![Some(Outcome::unmatched(Status::Capped, options.sweeps)); count];
-    let (mut frontier, mut patience, mut has_checkpoint) = (None, STRAGGLER_SWEEPS * size.pixels(), false);
+    let (mut frontier, mut patience, mut has_checkpoint) = (None, STRAGGLER_SWEEPS * neurons, false);
     for sweep in 1..=options.sweeps {
         workers.heartbeat()?;
         let change = batch.sweep(simd, options.update, frontier);
@@ -111,14 +87,10 @@ fn run<S: Simd, V: Lanes<S>>(
         if moving == 0 || sweep == options.sweeps {
             break;
         }
-        frontier = Frontier::after(
-            model,
-            change.neurons,
-            batch.changed[..change.neurons].iter().map(|&neuron| neuron as usize),
-            1,
-        );
+        let changed = batch.changed[..change.neurons].iter().map(|&neuron| neuron as usize);
+        frontier = compiled.frontier(change.neurons, changed, 1, workers)?;
         if moving * STRAGGLER_RATIO <= count {
-            let visits = (change.neurons * model.topology().links()).min(size.pixels());
+            let visits = (change.neurons * topology.links()).min(neurons);
             let Some(left) = patience.checked_sub(visits) else {
                 record(&mut outcomes, batch.moving, None);
                 break;
@@ -133,7 +105,7 @@ fn run<S: Simd, V: Lanes<S>>(
     apart(
         simd,
         #[inline(always)]
-        || unslice::<S, V>(simd, size, batch.state, batch.previous, images),
+        || unslice::<S, V>(simd, neurons, batch.state, batch.previous, images),
     );
     Ok(outcomes)
 }
@@ -150,7 +122,7 @@ fn record<S: Simd, V: Lanes<S>>(outcomes: &mut [Option<Outcome>], lanes: V, outc
 }
 
 struct Batch<'a, V> {
-    model: &'a Model,
+    circuit: &'a Circuit,
     state: &'a mut [u64],
     /// The state one sweep earlier.
     previous: &'a mut [u64],
@@ -175,8 +147,8 @@ impl<V> Batch<'_, V> {
     where
         V: Lanes<S>,
     {
-        let circuit = self.model.circuit();
-        // Each `vectorize` is a function of its own, in which the shape is a constant.
+        let circuit = self.circuit;
+        // Each `apart` is a function of its own, in which the shape is a constant.
         let change = match circuit.shape {
             Shape::Seven => apart(
                 simd,
@@ -216,7 +188,6 @@ impl<V> Batch<'_, V> {
         let mut everyone = 0..changed.len();
         while let Some(neuron) = match &mut frontier {
             Some(frontier) => frontier.next(),
-
             None => everyone.next(),
         } {
             let old: V = load(simd, state, neuron);
@@ -234,7 +205,7 @@ impl<V> Batch<'_, V> {
                 if let Some(frontier) = &mut frontier
                     && flipped
                 {
-                    frontier.add_listeners(self.model, neuron);
+                    frontier.add_listeners(neuron);
                 }
             }
         }

@@ -10,6 +10,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
+use sparsefield_base::{Result, Workers};
 
 use super::lanes::{Line, exchange_bits, unroll};
 
@@ -33,7 +34,7 @@ pub(crate) struct Benes {
 
 impl Benes {
     /// A network on at least `bits` bits that makes the given moves. Other bits go anywhere.
-    pub fn new(bits: usize, moves: impl Iterator<Item = (usize, usize)>) -> Self {
+    pub fn new(bits: usize, moves: impl Iterator<Item = (usize, usize)>, workers: Workers) -> Result<Self> {
         const UNUSED: u32 = u32::MAX;
         let blocks = bits.div_ceil(BLOCK);
         let wire = |bit: usize| bit / BLOCK * BLOCK + bit % Line::BITS * 2 + bit / Line::BITS % 2;
@@ -50,8 +51,8 @@ impl Benes {
             outer: vec![vec![Line::default(); rounded]; rounded.ilog2() as usize],
         };
         let mut network = Self { entry: half(), exit: half() };
-        network.route(&mut to, &mut from, &mut vec![None; blocks * BLOCK], 0, 0);
-        network
+        network.route(&mut to, &mut from, &mut vec![None; blocks * BLOCK], 0, 0, workers)?;
+        Ok(network)
     }
 
     /// The lines that [`Self::apply`] needs. Those past the network's own bits are only a margin.
@@ -70,14 +71,18 @@ impl Benes {
         odd: &mut [Option<bool>],
         first: usize,
         stage: usize,
-    ) {
+        workers: Workers,
+    ) -> Result<()> {
         let wires = to.len();
         let position = |wire: usize| first + (wire << stage);
         if wires <= 2 {
             if wires == 2 {
                 self.entry.set(first, stage, to[0] == 1);
             }
-            return;
+            return Ok(());
+        }
+        if wires > BLOCK {
+            workers.heartbeat()?;
         }
         (0..).zip(&*to).for_each(|(wire, &end)| from[end as usize] = wire);
         odd.fill(None);
@@ -100,8 +105,8 @@ impl Benes {
             from[wire / 2 + evens * usize::from(odd[wire] == Some(true))] = end / 2;
         }
         let ((to_even, to_odd), (spare_even, spare_odd)) = (from.split_at_mut(evens), to.split_at_mut(evens));
-        self.route(to_even, spare_even, &mut odd[..evens], first, stage + 1);
-        self.route(to_odd, spare_odd, &mut odd[..wires - evens], position(1), stage + 1);
+        self.route(to_even, spare_even, &mut odd[..evens], first, stage + 1, workers)?;
+        self.route(to_odd, spare_odd, &mut odd[..wires - evens], position(1), stage + 1, workers)
     }
 
     /// Permutes `bits` in place.

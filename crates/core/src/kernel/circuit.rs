@@ -1,12 +1,15 @@
-//! A model compiled for the batch kernel: for each neuron, the terms that it adds up.
+//! A matrix compiled for the batch kernel: for each neuron, the terms that it adds up.
+
+use sparsefield_base::{Result, Workers};
 
 use super::adder::{GROUP, NARROW, Threshold};
-use super::gates::{DIGITS, Gate, Gates, Shape, Term};
+use super::gates::{DIGITS, Gate, Gates, Shape};
 use super::prefetch::{PREFETCHES, upcoming};
-use crate::{Model, Network};
+use super::terms::Terms;
+use crate::matrix::Rows;
 
-pub(crate) struct Circuit {
-    terms: Vec<Term>,
+pub(super) struct Circuit {
+    terms: Terms,
     gates: Vec<Gate>,
     starts: Vec<u8>,
     upcoming: Vec<[u32; PREFETCHES]>,
@@ -16,19 +19,20 @@ pub(crate) struct Circuit {
 }
 
 impl Circuit {
-    pub fn new(model: &Model) -> Self {
-        let (neurons, links) = (model.size().pixels(), model.topology().links());
+    pub fn new(rows: Rows, workers: Workers) -> Result<Self> {
+        let (neurons, links) = (rows.neurons(), rows.links);
         let total = |neuron| {
-            model
-                .weights_of(neuron)
+            rows.weights_of(neuron)
                 .iter()
                 .map(|&weight| signed_digits(weight.into()).iter().sum::<u32>())
                 .sum()
         };
-        let thresholds: Vec<_> =
-            (0..neurons).map(|neuron| Threshold::new(total(neuron), model.biases()[neuron])).collect();
+        let mut thresholds = Vec::with_capacity(neurons);
+        workers.each("preparing", 0..neurons, |neuron| {
+            thresholds.push(Threshold::new(total(neuron), rows.biases[neuron]))
+        })?;
         let planes = thresholds.iter().map(|threshold| threshold.planes()).max().unwrap_or(0);
-        let shape = if model.weights().iter().any(|weight| weight.unsigned_abs() > 1) {
+        let shape = if rows.weights.iter().any(|weight| weight.unsigned_abs() > 1) {
             Shape::Weighted
         } else if links == 7 && thresholds.iter().all(|threshold| threshold.is_majority_of_seven()) {
             Shape::Seven
@@ -36,51 +40,40 @@ impl Circuit {
             Shape::Unit(links.next_multiple_of(GROUP))
         };
         let mut circuit = Self {
-            terms: Vec::new(),
+            terms: Terms::new(neurons),
             gates: Vec::new(),
             starts: Vec::new(),
-            upcoming: upcoming(model.topology()),
-
+            upcoming: upcoming(rows, workers)?,
             shape,
             planes,
         };
-        for (neuron, &threshold) in thresholds.iter().enumerate() {
-            match shape {
-                Shape::Seven => circuit.add_unit(model, neuron, 7),
-                Shape::Unit(width) => {
-                    circuit.add_unit(model, neuron, width);
-                    circuit.add_start(threshold.start(planes), planes);
-                }
-                Shape::Weighted => circuit.add_weighted(model, neuron, threshold),
+        workers.each("preparing", thresholds.into_iter().enumerate(), |(neuron, threshold)| match shape {
+            Shape::Seven => circuit.add_unit(rows, neuron, 7),
+            Shape::Unit(width) => {
+                circuit.add_unit(rows, neuron, width);
+                circuit.add_start(threshold.start(planes), planes);
             }
-        }
-        circuit
+            Shape::Weighted => circuit.add_weighted(rows, neuron, threshold),
+        })?;
+        Ok(circuit)
     }
 
     pub fn gates(&self) -> Gates<'_> {
-        Gates {
-            terms: &self.terms,
-            sevens: self.terms.as_chunks().0,
-            gates: &self.gates,
-            starts: &self.starts,
-            upcoming: &self.upcoming,
-        }
+        Gates { terms: &self.terms, gates: &self.gates, starts: &self.starts, upcoming: &self.upcoming }
     }
 
-    fn add_unit(&mut self, model: &Model, neuron: usize, width: usize) {
-        let neurons = self.upcoming.len();
-        let links = model.links_of(neuron).filter(|&(_, weight)| weight != 0);
-        self.terms.extend(links.map(|(source, weight)| Term::new(source, weight < 0, neurons)));
-        self.terms.resize((neuron + 1) * width, Term::nothing(neurons));
+    fn add_unit(&mut self, rows: Rows, neuron: usize, width: usize) {
+        let links = rows.links_of(neuron).filter(|&(_, weight)| weight != 0);
+        links.for_each(|(source, weight)| self.terms.push(source, weight < 0));
+        self.terms.pad_to((neuron + 1) * width);
     }
 
-    fn add_weighted(&mut self, model: &Model, neuron: usize, threshold: Threshold) {
-        let neurons = self.upcoming.len();
-        let mut columns: [Vec<Term>; DIGITS] = Default::default();
-        for (source, weight) in model.links_of(neuron) {
+    fn add_weighted(&mut self, rows: Rows, neuron: usize, threshold: Threshold) {
+        let mut columns: [Vec<(usize, bool)>; DIGITS] = Default::default();
+        for (source, weight) in rows.links_of(neuron) {
             for (digits, negative) in signed_digits(weight).into_iter().zip([false, true]) {
                 let used = columns.iter_mut().enumerate().filter(|(digit, _)| digits >> digit & 1 == 1);
-                used.for_each(|(_, column)| column.push(Term::new(source, negative, neurons)));
+                used.for_each(|(_, column)| column.push((source, negative)));
             }
         }
         // A term is worth two in the column below, which may be room that padding would take anyway.
@@ -102,8 +95,8 @@ impl Circuit {
             wide,
         });
         for column in columns.iter().rev() {
-            self.terms.extend(column);
-            self.terms.resize(self.terms.len().next_multiple_of(GROUP), Term::nothing(neurons));
+            column.iter().for_each(|&(source, negative)| self.terms.push(source, negative));
+            self.terms.pad_to(self.terms.len().next_multiple_of(GROUP));
         }
         self.add_start(threshold.start(if wide { self.planes } else { NARROW }), self.planes + DIGITS);
     }

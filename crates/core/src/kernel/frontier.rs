@@ -1,9 +1,9 @@
 //! Which neurons a sweep must visit. One whose inputs have not changed would not change either, so
 //! the last sweeps of a recall touch only a few.
 
-use sparsefield_topology::Topology;
+use sparsefield_base::{Result, Workers};
 
-use crate::Model;
+use crate::matrix::Rows;
 
 /// The links turned round: for each neuron, those that listen to it.
 pub(crate) struct FanOut {
@@ -12,19 +12,20 @@ pub(crate) struct FanOut {
 }
 
 impl FanOut {
-    pub fn new(topology: &Topology) -> Self {
-        let mut ends = vec![0; topology.size().pixels() + 2];
-        topology.sources().iter().for_each(|&source| ends[source as usize + 2] += 1);
+    pub fn new(rows: Rows, workers: Workers) -> Result<Self> {
+        let mut ends = vec![0; rows.neurons() + 2];
+        workers.each("preparing", 0..rows.neurons(), |neuron| {
+            rows.sources_of(neuron).for_each(|source| ends[source + 2] += 1)
+        })?;
         (1..ends.len()).for_each(|index| ends[index] += ends[index - 1]);
-        let mut listeners = vec![0; topology.sources().len()];
-        for (neuron, row) in (0..).zip(topology.rows()) {
-            for &source in row {
-                let end = &mut ends[source as usize + 1];
-                listeners[*end as usize] = neuron;
-                *end += 1;
-            }
-        }
-        Self { ends, listeners }
+        let mut listeners = vec![0; rows.weights.len()];
+        workers.each("preparing", 0..rows.neurons(), |neuron| {
+            rows.sources_of(neuron).for_each(|source| {
+                listeners[ends[source + 1] as usize] = neuron as u32;
+                ends[source + 1] += 1;
+            });
+        })?;
+        Ok(Self { ends, listeners })
     }
 
     #[inline]
@@ -34,7 +35,8 @@ impl FanOut {
 }
 
 /// The neurons that changed in the last sweep, and those that listen to them.
-pub(crate) struct Frontier {
+pub(crate) struct Frontier<'a> {
+    fan_out: &'a FanOut,
     stale: Vec<u64>,
     /// No neuron in an earlier word is still due in this sweep.
     word: usize,
@@ -42,37 +44,27 @@ pub(crate) struct Frontier {
     ahead: u64,
 }
 
-impl Frontier {
-    /// The frontier after the `count` neurons in `changed` have changed, unless it would reach more than one neuron in
-    /// `sparsity`, in which case a full sweep is faster.
-    pub fn after(
-        model: &Model,
-        count: usize,
-        changed: impl Iterator<Item = usize>,
-        sparsity: usize,
-    ) -> Option<Self> {
-        let neurons = model.biases().len();
-        if count * model.topology().links() * sparsity > neurons {
-            return None;
-        }
-        let mut frontier = Self { stale: vec![0; neurons.div_ceil(64)], word: 0, ahead: u64::MAX };
+impl<'a> Frontier<'a> {
+    pub fn after(fan_out: &'a FanOut, changed: impl Iterator<Item = usize>) -> Self {
+        let neurons = fan_out.ends.len() - 2;
+        let mut frontier = Self { fan_out, stale: vec![0; neurons.div_ceil(64)], word: 0, ahead: u64::MAX };
         for neuron in changed {
             frontier.stale[neuron / 64] |= 1 << (neuron % 64);
-            frontier.add_listeners(model, neuron);
+            frontier.add_listeners(neuron);
         }
-        Some(frontier)
+        frontier
     }
 
     /// Adds those who listen to `neuron`. An `async` sweep does this as it goes.
     #[inline]
-    pub fn add_listeners(&mut self, model: &Model, neuron: usize) {
-        for &listener in model.fan_out().of(neuron) {
+    pub fn add_listeners(&mut self, neuron: usize) {
+        for &listener in self.fan_out.of(neuron) {
             self.stale[listener as usize / 64] |= 1 << (listener % 64);
         }
     }
 }
 
-impl Iterator for Frontier {
+impl Iterator for Frontier<'_> {
     type Item = usize;
 
     #[inline(always)]

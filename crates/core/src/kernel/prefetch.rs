@@ -3,7 +3,9 @@
 //! With learned wiring, consecutive neurons share most of their sources. Only the few that are new
 //! miss the cache, and those are known in advance.
 
-use sparsefield_topology::Topology;
+use sparsefield_base::{Result, Workers};
+
+use crate::matrix::Rows;
 
 /// Sources that each neuron asks for.
 pub(crate) const PREFETCHES: usize = 2;
@@ -13,20 +15,20 @@ const LEAD: usize = 12;
 const MEMORY: usize = 512;
 
 /// For each neuron, sources that later neurons will be the first in a while to read.
-pub(crate) fn upcoming(topology: &Topology) -> Vec<[u32; PREFETCHES]> {
-    let neurons = topology.size().pixels();
+pub(crate) fn upcoming(rows: Rows, workers: Workers) -> Result<Vec<[u32; PREFETCHES]>> {
+    let neurons = rows.neurons();
     let (mut cached_until, mut slots, mut next) = (vec![0; neurons], vec![[0; PREFETCHES]; neurons], 0);
-    for (neuron, row) in topology.rows().enumerate() {
+    workers.each("preparing", 0..neurons, |neuron| {
         next = next.max(neuron.saturating_sub(2 * LEAD) * PREFETCHES);
-        for &source in row {
-            if cached_until[source as usize] <= neuron && next < neuron.saturating_sub(LEAD) * PREFETCHES {
-                slots[next / PREFETCHES][next % PREFETCHES] = source;
+        for source in rows.sources_of(neuron) {
+            if cached_until[source] <= neuron && next < neuron.saturating_sub(LEAD) * PREFETCHES {
+                slots[next / PREFETCHES][next % PREFETCHES] = source as u32;
                 next += 1;
             }
-            cached_until[source as usize] = neuron + MEMORY;
+            cached_until[source] = neuron + MEMORY;
         }
-    }
-    slots
+    })?;
+    Ok(slots)
 }
 
 /// A hint, and on other architectures nothing.

@@ -9,17 +9,16 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
-use sparsefield_base::Bitmap;
+use sparsefield_base::{Bitmap, Result, Workers};
 
 use super::adder::{Counter, GROUP, Threshold, with_planes};
 use super::benes::Benes;
+use super::frontier::FanOut;
 use super::lanes::Line;
 use super::scratch::with_scratch;
 use super::transpose::HIGH_BIT_FIRST;
-use crate::{Level, Model, Network};
-
-/// Above this many links, planning would take seconds.
-const MOST_LINKS: usize = 1 << 23;
+use crate::level::{Level, simd};
+use crate::matrix::Rows;
 
 /// One link of 512 neurons, for one power of two.
 #[derive(Clone, Copy, Default)]
@@ -47,43 +46,43 @@ pub(crate) struct Routed {
 }
 
 impl Routed {
-    pub fn new(model: &Model) -> Option<Self> {
-        let (neurons, links) = (model.size().pixels(), model.topology().links());
+    /// Above this many links, preparing would take seconds.
+    pub const MOST_LINKS: usize = 1 << 23;
+
+    pub fn new(rows: Rows, fan_out: &FanOut, workers: Workers) -> Result<Self> {
+        let (neurons, links) = (rows.neurons(), rows.links);
         let lines = neurons.div_ceil(Line::BITS);
-        if neurons * links > MOST_LINKS {
-            return None;
-        }
         let bit = |neuron: usize| neuron ^ HIGH_BIT_FIRST;
-        let fan_out = |neuron: usize| model.fan_out().of(neuron).len();
+        let fan_out = |neuron: usize| fan_out.of(neuron).len();
 
         let mut ranked: Vec<_> = (0..neurons).collect();
         ranked.sort_by_key(|&neuron| std::cmp::Reverse(fan_out(neuron)));
         let mut rank = vec![0; neurons];
         ranked.iter().enumerate().for_each(|(place, &neuron)| rank[neuron] = place);
         let by_fan_out =
-            Benes::new(lines * Line::BITS, (0..neurons).map(|neuron| (bit(neuron), rank[neuron])));
+            Benes::new(lines * Line::BITS, (0..neurons).map(|neuron| (bit(neuron), rank[neuron])), workers)?;
 
         let copy_length = |copy| ranked.partition_point(|&neuron| fan_out(neuron) > copy).div_ceil(64);
         let copies: Vec<_> = (0..fan_out(ranked[0])).map(copy_length).collect();
         let offsets: Vec<_> =
             copies.iter().scan(0, |end, words| Some(std::mem::replace(end, *end + words * 64))).collect();
         let mut copies_used = vec![0; neurons];
-        let moves = model.topology().sources().iter().enumerate().map(|(link, &source)| {
-            let (source, neuron, slot) = (source as usize, link / links, link % links);
+        let moves = rows.sources.enumerate().map(|(link, source)| {
+            let (neuron, slot) = (link / links, link % links);
             copies_used[source] += 1;
             let line = neuron / Line::BITS * links + slot;
             (offsets[copies_used[source] - 1] + rank[source], line * Line::BITS + bit(neuron) % Line::BITS)
         });
         let to_listeners =
-            Benes::new((lines * links * Line::BITS).max(64 * copies.iter().sum::<usize>()), moves);
+            Benes::new((lines * links * Line::BITS).max(64 * copies.iter().sum::<usize>()), moves, workers)?;
 
         let magnitudes =
-            |neuron| model.weights_of(neuron).iter().map(|weight| u32::from(weight.unsigned_abs()));
+            |neuron| rows.weights_of(neuron).iter().map(|weight| u32::from(weight.unsigned_abs()));
         let thresholds: Vec<_> = (0..neurons)
-            .map(|neuron| Threshold::new(magnitudes(neuron).sum(), model.biases()[neuron]))
+            .map(|neuron| Threshold::new(magnitudes(neuron).sum(), rows.biases[neuron]))
             .collect();
-        let planes = thresholds.iter().map(|threshold| threshold.planes()).max()?;
-        let digits = (0..neurons).flat_map(magnitudes).max()?.max(1).ilog2() as usize + 1;
+        let planes = thresholds.iter().map(|threshold| threshold.planes()).max().unwrap_or(0);
+        let digits = (0..neurons).flat_map(magnitudes).fold(1, u32::max).ilog2() as usize + 1;
         let width = links.next_multiple_of(GROUP);
         let mut terms = vec![Term::default(); lines * digits * width];
         let mut starts = vec![Line::default(); lines * (planes + digits)];
@@ -95,7 +94,7 @@ impl Routed {
             }
             for digit in 0..digits {
                 for (term, weight) in
-                    terms[(line * digits + digit) * width..].iter_mut().zip(model.weights_of(neuron))
+                    terms[(line * digits + digit) * width..].iter_mut().zip(rows.weights_of(neuron))
                 {
                     term.negative.mark(bit(neuron), *weight < 0);
                     term.counted.mark(bit(neuron), weight.unsigned_abs() >> digit & 1 == 1);
@@ -103,24 +102,24 @@ impl Routed {
             }
         }
         let slots = (0..width).map(|slot| (slot, slot.min(links - 1))).collect();
-        Some(Self { by_fan_out, copies, to_listeners, links, slots, digits, planes, terms, starts })
+        Ok(Self { by_fan_out, copies, to_listeners, links, slots, digits, planes, terms, starts })
     }
 
     /// The state that follows `state`.
-    pub fn sweep(&self, state: &Bitmap, level: Level) -> Bitmap {
+    pub fn sweep(&self, state: &Bitmap, level: Level) -> Result<Bitmap> {
         with_scratch(8 * (self.by_fan_out.lines() + self.to_listeners.lines()), |scratch| {
             let (neurons, inputs) =
                 bytemuck::cast_slice_mut::<_, Line>(scratch).split_at_mut(self.by_fan_out.lines());
             bytemuck::cast_slice_mut(neurons)[..state.bytes().len()].copy_from_slice(state.bytes());
-            dispatch!(level.simd(), simd => self.by_fan_out.apply(simd, neurons));
+            dispatch!(simd(level), simd => self.by_fan_out.apply(simd, neurons));
             let mut free: &mut [u64] = bytemuck::cast_slice_mut(inputs);
             for &words in &self.copies {
                 let copy = free.split_off_mut(..words).expect("the network has room for every copy");
                 copy.copy_from_slice(&bytemuck::cast_slice(neurons)[..words]);
             }
-            dispatch!(level.simd(), simd => self.to_listeners.apply(simd, inputs));
-            with_planes!(self.planes, P => dispatch!(level.simd(), simd => self.fire::<_, P>(simd, inputs, neurons)));
-            Bitmap::from_bytes(state.size(), &bytemuck::cast_slice(neurons)[..state.bytes().len()])
+            dispatch!(simd(level), simd => self.to_listeners.apply(simd, inputs));
+            with_planes!(self.planes, P => dispatch!(simd(level), simd => self.fire::<_, P>(simd, inputs, neurons)));
+            Ok(Bitmap::from_bytes(state.layout(), &bytemuck::cast_slice(neurons)[..state.bytes().len()]))
         })
     }
 

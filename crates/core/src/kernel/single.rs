@@ -1,16 +1,22 @@
 //! One cue in a sparse network: routed sweeps while much is changing, then neuron by neuron.
 
-use sparsefield_base::Bitmap;
+use sparsefield_base::{Bitmap, Result, Workers};
 
+use super::compiled::Compiled;
 use super::frontier::Frontier;
-use crate::model::Rows;
-use crate::{Level, Model, Run, Update};
+use super::routed::Routed;
+use crate::dynamics::Run;
+use crate::level::Level;
+use crate::matrix::Rows;
+use crate::options::Update;
 
 /// A routed sweep costs about as much as visiting one neuron in this many.
 const ROUTED_ADVANTAGE: usize = 24;
 
 pub(crate) struct Single<'a> {
-    model: &'a Model,
+    compiled: &'a Compiled,
+    /// Only for `sync` updates.
+    routed: Option<&'a Routed>,
     rows: Rows<'a>,
     level: Level,
     state: Bitmap,
@@ -21,8 +27,16 @@ pub(crate) struct Single<'a> {
 }
 
 impl<'a> Single<'a> {
-    pub fn new(model: &'a Model, cue: Bitmap, level: Level) -> Self {
-        Self { model, rows: model.rows(), level, state: cue, spins: Vec::new(), previous: None }
+    pub fn new(compiled: &'a Compiled, routed: Option<&'a Routed>, cue: Bitmap, level: Level) -> Self {
+        Self {
+            compiled,
+            routed,
+            rows: compiled.matrix.rows(),
+            level,
+            state: cue,
+            spins: Vec::new(),
+            previous: None,
+        }
     }
 
     fn unpack(&mut self) {
@@ -45,7 +59,7 @@ impl<'a> Single<'a> {
                 if let Some(frontier) = &mut frontier
                     && flips
                 {
-                    frontier.add_listeners(self.model, neuron);
+                    frontier.add_listeners(neuron);
                 }
             }
         }
@@ -72,18 +86,20 @@ impl Run for Single<'_> {
         self.previous = None;
     }
 
-    fn sweep(&mut self, update: Update) {
-        let routed = if update == Update::Sync { self.model.routed() } else { None };
-        let frontier = self.previous.replace(self.state.clone()).and_then(|previous| {
+    fn sweep(&mut self, update: Update, workers: Workers) -> Result<()> {
+        let mut frontier = None;
+        if let Some(previous) = self.previous.replace(self.state.clone()) {
             let changed = previous.combine(&self.state, |a, b| a ^ b);
-            let sparsity = if routed.is_some() { ROUTED_ADVANTAGE } else { 1 };
-            Frontier::after(self.model, changed.count_dark(), changed.dark_pixels(), sparsity)
-        });
-        match routed {
+            let sparsity = if self.routed.is_some() { ROUTED_ADVANTAGE } else { 1 };
+            frontier =
+                self.compiled.frontier(changed.count_dark(), changed.dark_pixels(), sparsity, workers)?;
+        }
+        match self.routed {
             Some(routed) if frontier.is_none() => {
-                (self.state, self.spins) = (routed.sweep(&self.state, self.level), Vec::new())
+                (self.state, self.spins) = (routed.sweep(&self.state, self.level)?, Vec::new())
             }
             _ => self.visit(update, frontier),
         }
+        Ok(())
     }
 }

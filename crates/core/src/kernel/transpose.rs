@@ -7,21 +7,19 @@
 
 use std::slice::{Chunks, ChunksMut};
 
-use fearless_simd::{Simd, dispatch, u64x2};
-use sparsefield_base::{Bitmap, Size, Stack};
+use fearless_simd::Simd;
+use sparsefield_base::clear_padding;
 
 use super::lanes::{Lanes, exchange_bits, load, store, unroll};
-use super::scratch::with_scratch;
-use crate::Level;
 
 /// The vectors that a buffer needs, both as state and as staging area.
-pub(crate) fn vectors(size: Size) -> usize {
-    64 * row_length(size)
+pub(crate) fn vectors(neurons: usize) -> usize {
+    64 * row_length(neurons)
 }
 
 /// Odd and above the word count, so that a column does not fall into one set of the cache.
-fn row_length(size: Size) -> usize {
-    (size.pixels().div_ceil(64) + 1) | 1
+fn row_length(neurons: usize) -> usize {
+    (neurons.div_ceil(64) + 1) | 1
 }
 
 /// The word and bit of a vector that hold image `image`.
@@ -34,15 +32,15 @@ pub(crate) fn lane<S: Simd, V: Lanes<S>>(image: usize) -> (usize, usize) {
 #[inline(always)]
 pub(crate) fn slice<S: Simd, V: Lanes<S>>(
     simd: S,
-    size: Size,
+    neurons: usize,
     images: &[u8],
     staging: &mut [u64],
     state: &mut [u64],
 ) {
-    let (stride, row_length) = (size.bytes(), row_length(size));
+    let (stride, row_length) = (neurons.div_ceil(8), row_length(neurons));
     interleave(images, stride, V::LEN, staging.chunks_mut(row_length * V::LEN));
     let (rows, light) = (images.len().div_ceil(stride * V::LEN), V::splat(simd, 0));
-    for column in 0..size.pixels().div_ceil(64) {
+    for column in 0..neurons.div_ceil(64) {
         let block = &mut state[64 * V::LEN * column..][..64 * V::LEN];
         transpose(
             simd,
@@ -52,21 +50,21 @@ pub(crate) fn slice<S: Simd, V: Lanes<S>>(
             |bit, vector| store(vector, block, bit ^ HIGH_BIT_FIRST),
         );
     }
-    store(light, state, size.pixels());
+    store(light, state, neurons);
 }
 
 /// The reverse of [`slice`], for as many images as `images` has room for.
 #[inline(always)]
 pub(crate) fn unslice<S: Simd, V: Lanes<S>>(
     simd: S,
-    size: Size,
+    neurons: usize,
     state: &[u64],
     staging: &mut [u64],
     images: &mut [u8],
 ) {
-    let row_length = row_length(size);
-    let rows = images.len().div_ceil(size.bytes() * V::LEN);
-    for column in 0..size.pixels().div_ceil(64) {
+    let row_length = row_length(neurons);
+    let rows = images.len().div_ceil(neurons.div_ceil(8) * V::LEN);
+    for column in 0..neurons.div_ceil(64) {
         let block = &state[64 * V::LEN * column..][..64 * V::LEN];
         transpose::<S, V>(
             simd,
@@ -80,7 +78,7 @@ pub(crate) fn unslice<S: Simd, V: Lanes<S>>(
             },
         );
     }
-    separate(staging.chunks(row_length * V::LEN), V::LEN, size, images);
+    separate(staging.chunks(row_length * V::LEN), V::LEN, neurons, images);
 }
 
 /// Fills each row with the words of `ways` images, taking one from each in turn.
@@ -100,15 +98,15 @@ fn interleave(images: &[u8], stride: usize, ways: usize, rows: ChunksMut<u64>) {
 
 /// The reverse of [`interleave`].
 #[inline(never)]
-fn separate(rows: Chunks<u64>, ways: usize, size: Size, images: &mut [u8]) {
-    for (group, row) in images.chunks_mut(size.bytes() * ways).zip(rows) {
-        for (way, image) in group.chunks_mut(size.bytes()).enumerate() {
+fn separate(rows: Chunks<u64>, ways: usize, neurons: usize, images: &mut [u8]) {
+    for (group, row) in images.chunks_mut(neurons.div_ceil(8) * ways).zip(rows) {
+        for (way, image) in group.chunks_mut(neurons.div_ceil(8)).enumerate() {
             let (words, rest) = image.as_chunks_mut::<8>();
             for (index, word) in words.iter_mut().enumerate() {
                 *word = row[index * ways + way].to_le_bytes();
             }
             rest.copy_from_slice(&row[words.len() * ways + way].to_le_bytes()[..rest.len()]);
-            size.clear_padding(image);
+            clear_padding(neurons, image);
         }
     }
 }
@@ -141,44 +139,4 @@ fn exchange<S: Simd, V: Lanes<S>, const UNIT: u32>(rows: &mut [V; 8]) {
         let row = PAIR + (PAIR & !(DISTANCE - 1));
         (rows[row], rows[row + DISTANCE]) = exchange_bits(rows[row], rows[row + DISTANCE], UNIT * DISTANCE as u32);
     }));
-}
-
-/// Rearranges the pixels of every image alike: each takes the value of its `sources` entry, or is
-/// light if that is `None`.
-pub(crate) fn gather(images: &Stack, sources: &[Option<usize>], level: Level) -> Vec<u8> {
-    let (size, words) = (images.size(), 2 * vectors(images.size()));
-    let mut gathered = vec![0; images.bytes().len()];
-    with_scratch(2 * words, |scratch| {
-        let (before, after) = scratch.split_at_mut(words);
-        for (images, out) in
-            images.bytes().chunks(128 * size.bytes()).zip(gathered.chunks_mut(128 * size.bytes()))
-        {
-            dispatch!(level.simd(), simd => {
-                slice::<_, u64x2<_>>(simd, size, images, after, before);
-                for (pixel, source) in sources.iter().enumerate() {
-                    store(load::<_, u64x2<_>>(simd, before, source.unwrap_or(size.pixels())), after, pixel);
-                }
-                unslice::<_, u64x2<_>>(simd, size, after, before, out);
-            });
-        }
-    });
-    gathered
-}
-
-/// For each pixel in turn, its value in every image: image `i` at bit `i % 64` of word `i / 64`.
-pub fn columns(images: &Stack) -> Vec<u64> {
-    let (size, words) = (images.size(), images.len().div_ceil(64));
-    let mut columns = vec![0; size.pixels() * words];
-    let [mut staging, mut state] = [(); 2].map(|()| vec![0; vectors(size) * 2]);
-    for word in (0..words).step_by(2) {
-        // Dealt alternately, two runs of 64 images fill the two words of a vector in order.
-        let image = |lane: usize| 64 * (word + lane % 2) + lane / 2;
-        let or_blank = |index| if index < images.len() { images.get(index) } else { Bitmap::blank(size) };
-        let dealt = Stack::collect(size, (0..128).map(image).map(or_blank));
-        dispatch!(Level::default().simd(), simd => slice::<_, u64x2<_>>(simd, size, dealt.bytes(), &mut staging, &mut state));
-        for (column, pair) in columns.chunks_mut(words).zip(state.chunks(2)) {
-            column[word..].iter_mut().zip(pair).for_each(|(slot, &bits)| *slot = bits);
-        }
-    }
-    columns
 }

@@ -80,7 +80,7 @@ impl<'a> Rewirer<'a> {
                 (1024.0 * error(threshold(demand), margin)) as i32 * lessons.spin(own, image);
         }
         let mut scores = Vec::new();
-        dispatch!(self.job.settings.level.simd(), simd => pool.score(simd, &Query::new(simd, &corrections), 0..classes.count(), &mut scores));
+        dispatch!(sparsefield_core::simd(self.job.settings.level), simd => pool.score(simd, &Query::new(simd, &corrections), 0..classes.count(), &mut scores));
 
         let is_free =
             |&pixel: &usize| pixel != own && neuron.links.iter().all(|link| link.source as usize != pixel);

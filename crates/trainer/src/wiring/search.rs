@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
         workers.map(stage, cohorts.iter(), |&cohort| {
             let own = self.candidates.classes.of_cohort[cohort] as usize;
             let random = Random::new(settings.seed, Purpose::Wiring, (self.runs + 1) << 24 | cohort);
-            Ok(dispatch!(settings.level.simd(), simd => {
+            Ok(dispatch!(sparsefield_core::simd(settings.level), simd => {
                 let descent = Descent::new(simd, self.candidates, &self.prices, &losses, own, lessons.count(), random);
                 descent.improve(&self.choices[cohort], effort)
             }))

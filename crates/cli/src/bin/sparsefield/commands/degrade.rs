@@ -1,0 +1,83 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use sparsefield_base::{Pose, Size, Workers};
+use sparsefield_image::{Damage, find, natural_size};
+
+use crate::args;
+use crate::outputs::{Guard, ImageFiles};
+use crate::screen::{Screen, counted, shown};
+use crate::stream;
+
+/// Damage images, to make cues
+///
+/// The damage combines: rotation, shift, cluster, then flips. With none, the output shows an image
+/// as the network sees it.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sparsefield degrade images/horse.png --flip 0.3 -o cue.png
+  sparsefield degrade images --shift -6,4 --rotate 10 --flip 0.1 -o cues")]
+pub struct Degrade {
+    /// Image files, or folders of them
+    #[arg(required = true, value_name = "IMAGE|DIR", value_parser = args::input())]
+    images: Vec<PathBuf>,
+    /// Invert each pixel with this probability; 0.5 destroys everything
+    #[arg(long, value_name = "P", default_value_t)]
+    flip: f64,
+    /// Randomise one connected patch with this share of the area
+    #[arg(long, value_name = "P", default_value_t)]
+    cluster: f64,
+    /// Move right and down by this many pixels
+    #[arg(long, value_name = "DX,DY", default_value = "0,0", allow_hyphen_values = true, value_parser = shift)]
+    shift: (i32, i32),
+    /// Turn anticlockwise about the centre
+    #[arg(long, value_name = "DEG", default_value_t, allow_hyphen_values = true)]
+    rotate: f64,
+    /// Scale to this size first [default: the images', if they agree and fit in 128x128; else 128x128]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// Seed for every random choice
+    #[arg(long, value_name = "S", default_value_t)]
+    seed: u64,
+    /// A .png, .pbm or .txt file for one input, or a folder for several
+    #[arg(short, long, value_name = "OUT", value_parser = args::output())]
+    output: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
+}
+
+fn shift(text: &str) -> Result<(i32, i32), &'static str> {
+    let pair = text.split_once(',').and_then(|(dx, dy)| dx.trim().parse().ok().zip(dy.trim().parse().ok()));
+    pair.ok_or("expected two whole numbers, such as 5,-3")
+}
+
+impl Degrade {
+    pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
+        let damage = Damage::default().with_flip(self.flip).with_cluster(self.cluster).with_pose(Pose {
+            dx: self.shift.0,
+            dy: self.shift.1,
+            degrees: self.rotate,
+        });
+        damage.check()?;
+        let found = find(&self.images)?;
+        let files = ImageFiles::new(Some(&self.output), found.stems(), "degrade")?;
+        self.guard.check(&files.outputs(), found.paths(), screen, workers)?;
+        let size = self.size.map_or_else(|| natural_size(&found.files, workers), Ok)?;
+        let mut results = Vec::new();
+        let unread = stream::transform(&found, size, None, &files, screen, workers, |chunk| {
+            let damaged =
+                |(index, &number): (usize, &usize)| damage.apply(&chunk.images.get(index), self.seed, number);
+            let cues = workers.map("damaging", chunk.numbers.iter().enumerate(), damaged)?;
+            results.extend(chunk.numbers.iter().zip(chunk.images.iter().zip(&cues)).map(|(&number, (image, cue))| {
+                json!({ "input": found.files[number].path().to_string_lossy(), "output": files.paths[number].to_string_lossy(), "changed_pixels": image.distance(cue) })
+            }));
+            Ok(cues)
+        })?;
+        let text = format!("Saved {} of {size} to {}", counted(results.len(), "image"), shown(&self.output));
+        screen
+            .report(&json!({ "width": size.width(), "height": size.height(), "results": results }), &text)?;
+        unread.into_result()
+    }
+}

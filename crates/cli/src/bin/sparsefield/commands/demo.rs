@@ -1,0 +1,93 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use sparsefield_base::{Bitmap, Error, Pose, Stack, Workers};
+use sparsefield_core::{Alignment, Model, Network, Options};
+use sparsefield_image::{Damage, Format, Panel, write_sheet};
+use sparsefield_lab::align_columns;
+use sparsefield_trainer::{Settings, train};
+
+use crate::content::Content;
+use crate::outputs::Guard;
+use crate::photos::photos;
+use crate::screen::{Screen, shown};
+
+/// Store seven built-in photos, damage them, and draw what comes back
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sparsefield demo -o demo")]
+pub struct Demo {
+    /// Folder for the sheet and the model
+    #[arg(short, long, value_name = "DIR", default_value = "sparsefield-demo")]
+    output: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
+}
+
+/// A caption, the photo's index, the damage, and whether the lower half is hidden.
+fn cases() -> [(&'static str, usize, Damage, bool); 9] {
+    let damage = |flip, cluster, dx, dy, degrees| {
+        Damage::default().with_flip(flip).with_cluster(cluster).with_pose(Pose { dx, dy, degrees })
+    };
+    [
+        ("20% flips", 0, damage(0.2, 0.0, 0, 0, 0.0), false),
+        ("40% flips", 5, damage(0.4, 0.0, 0, 0, 0.0), false),
+        ("50% cluster", 4, damage(0.0, 0.5, 0, 0, 0.0), false),
+        ("cluster + flips", 6, damage(0.2, 0.3, 0, 0, 0.0), false),
+        ("masked + flips", 1, damage(0.1, 0.0, 0, 0, 0.0), true),
+        ("shift 11, -9", 2, damage(0.0, 0.0, 11, -9, 0.0), false),
+        ("rotate 18", 3, damage(0.0, 0.0, 0, 0, 18.0), false),
+        ("moved + flips", 5, damage(0.1, 0.0, -10, 7, -15.0), false),
+        ("80% flips", 1, damage(0.8, 0.0, 0, 0, 0.0), false),
+    ]
+}
+
+impl Demo {
+    pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
+        std::fs::create_dir_all(&self.output).map_err(Error::io(&self.output))?;
+        let (sheet, model_file) = (self.output.join("sheet.png"), self.output.join("photos.sfm"));
+        let set = photos()?;
+        // The user did not name this file, so only the demo's own model may be in its place.
+        let is_own = Model::open(&model_file).is_ok_and(|model| model.catalog().names() == set.names);
+        let outputs = [
+            (&*sheet, Content::Image(Format::Png)),
+            (&model_file, if is_own { Content::Model } else { Content::ResultOf("demo") }),
+        ];
+        self.guard.check(&outputs, [], screen, workers)?;
+        let model = train(&set.names, &set.images, &Settings::default(), workers)?.model;
+
+        let (mut panels, mut rows, mut results) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (caption, photo, damage, masked)) in cases().into_iter().enumerate() {
+            let (name, original) = (&set.names[photo], set.images.get(photo));
+            let known =
+                masked.then(|| Bitmap::from_fn(original.size(), |_, y| 2 * y < original.size().height()));
+            let cue = damage.apply(&original, 0, index)?;
+            let align = (damage.pose != Pose::default()).then(Alignment::default);
+            let options = Options::default().with_mask(known.as_ref().map(Stack::from)).with_align(align);
+            let recalled = model.recall(&Stack::from(&cue), &options, workers)?;
+            let (result, outcome) = (recalled.images.get(0), recalled.outcomes[0]);
+            let (found, wrong) = (model.catalog().describe(outcome.matched), result.distance(&original));
+            results.push(json!({ "image": name, "damage": caption, "result": found, "wrong_pixels": wrong, "sweeps": outcome.sweeps }));
+            rows.push([name.clone(), caption.into(), found.clone(), outcome.sweeps.to_string()]);
+            let verdict = if wrong == 0 { "recalled exactly".into() } else { found.replace(" of ", ": ") };
+            panels.extend([
+                Panel::new(name, original),
+                Panel { known, ..Panel::new(caption, cue) },
+                Panel::new(verdict, result),
+            ]);
+        }
+        write_sheet(&sheet, &panels, 9)?;
+        model.save(&model_file)?;
+
+        let (links, bytes) = (model.topology().links(), model.file_bytes());
+        let text = format!(
+            "Stored {} photos with {links} links per neuron, in {} kB.\n\n{}\n\nSheet: {}\nModel: {}",
+            set.names.len(),
+            bytes / 1000,
+            align_columns(["photo", "damage", "recalled", "sweeps"], rows.into_iter(), 3),
+            shown(&sheet),
+            shown(&model_file),
+        );
+        screen.report(&json!({ "links": links, "bytes": bytes, "results": results, "sheet": sheet.to_string_lossy(), "model": model_file.to_string_lossy() }), &text)
+    }
+}

@@ -1,0 +1,124 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use sparsefield_base::{Defect, Error, Size, Workers};
+use sparsefield_core::{Dense, Model, Network};
+use sparsefield_image::find;
+use sparsefield_lab::{Experiment, Harm, unstored};
+
+use crate::args::{self, RecallArgs, TableArgs, read_images};
+use crate::mistake::Mistake;
+use crate::outputs::Guard;
+use crate::screen::Screen;
+
+/// Measure recall over ranges of damage
+///
+/// With none of the five kinds of damage given, a range of each is run.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sparsefield evaluate photos.sfm --csv recall.csv --plot recall.svg
+  sparsefield evaluate photos.sfm --dense --flip 0.3,0.4,0.45
+  sparsefield evaluate --dense images --failed 0.25,0.5")]
+pub struct Evaluate {
+    /// The model. With --dense it may be left out
+    #[arg(value_parser = args::input())]
+    model: PathBuf,
+    /// Images to try, or folders of them [default: those that the model keeps]
+    #[arg(value_name = "IMAGE|DIR", value_parser = args::input())]
+    images: Vec<PathBuf>,
+    /// Probabilities of inverting each pixel
+    #[arg(long, value_name = "P,...", value_delimiter = ',')]
+    flip: Vec<f64>,
+    /// Shares of the area in a random patch
+    #[arg(long, value_name = "P,...", value_delimiter = ',')]
+    cluster: Vec<f64>,
+    /// Shifts along both axes, in pixels
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    shift: Vec<f64>,
+    /// Rotations, in degrees
+    #[arg(long, value_name = "DEG,...", value_delimiter = ',')]
+    rotate: Vec<f64>,
+    /// Shares of neurons that fail, tried with 10% flips
+    #[arg(long, value_name = "P,...", value_delimiter = ',')]
+    failed: Vec<f64>,
+    /// Cues for each image at each level [default: about 200 in all]
+    #[arg(long, value_name = "N")]
+    trials: Option<usize>,
+    /// Also evaluate the fully connected Hebbian network of the images
+    #[arg(long)]
+    dense: bool,
+    /// Size of the dense network, if there is no model [default: as for train]
+    #[arg(long, value_name = "WxH", requires = "dense")]
+    size: Option<Size>,
+    #[command(flatten)]
+    recall: RecallArgs,
+    #[command(flatten)]
+    table: TableArgs,
+    #[command(flatten)]
+    guard: Guard,
+}
+
+impl Evaluate {
+    pub fn run(mut self, screen: &Screen, workers: Workers) -> Result<()> {
+        let model = match Model::open(&self.model) {
+            Err(Error::Io { .. } | Error::File { defect: Defect::Foreign, .. }) if self.dense => {
+                self.images.insert(0, self.model.clone());
+                None
+            }
+            opened => Some(opened?),
+        };
+        ensure!(model.is_none() || self.size.is_none(), Mistake("--size: the model decides the size".into()));
+        let found = find(&self.images)?;
+        self.guard.check(&self.table.outputs(), found.paths().chain([&*self.model]), screen, workers)?;
+        let (names, images) = match &model {
+            Some(model) if found.files.is_empty() => {
+                (model.catalog().names().to_vec(), model.catalog().require_originals()?)
+            }
+            _ => {
+                let set =
+                    read_images(&found, model.as_ref().map(Network::size).or(self.size), screen, workers)?;
+                (set.names, set.images)
+            }
+        };
+
+        let ranges = [
+            (Harm::Flip, &self.flip),
+            (Harm::Cluster, &self.cluster),
+            (Harm::Shift, &self.shift),
+            (Harm::Rotate, &self.rotate),
+            (Harm::Failed, &self.failed),
+        ];
+        let levels = ranges
+            .into_iter()
+            .flat_map(|(harm, levels)| levels.iter().map(move |&level| (harm, level)))
+            .collect();
+        let options = self.recall.options();
+        let (experiment, mut rows) = (
+            Experiment::default()
+                .with_levels(levels)
+                .with_trials(self.trials)
+                .with_seed(options.seed)
+                .with_options(options),
+            Vec::new(),
+        );
+        screen.pin_progress("evaluating");
+        if let Some(model) = &model {
+            unstored(model, &names, &images, workers)?.inspect(|warning| screen.warning(warning));
+            rows.extend(experiment.run("sparse", model, &images, workers)?);
+        }
+        if self.dense {
+            rows.extend(experiment.run(
+                "dense",
+                &Dense::new_with(&names, &images, workers)?,
+                &images,
+                workers,
+            )?);
+        }
+        self.table.deliver(
+            &format!("Recall of {}", self.model.file_name().unwrap_or_default().display()),
+            &rows,
+            screen,
+        )
+    }
+}

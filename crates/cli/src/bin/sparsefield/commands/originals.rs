@@ -1,0 +1,41 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use sparsefield_base::Workers;
+use sparsefield_core::{Model, Network};
+use sparsefield_image::file_stems;
+
+use crate::args;
+use crate::outputs::{Guard, ImageFiles};
+use crate::screen::{Screen, counted, shown};
+
+/// Write a model's original images back out, as the network sees them
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sparsefield originals photos.sfm -o photos")]
+pub struct Originals {
+    /// A model file
+    #[arg(value_parser = args::input())]
+    model: PathBuf,
+    /// The folder for <name>.png
+    #[arg(short, long, value_name = "DIR", value_parser = args::output())]
+    output: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
+}
+
+impl Originals {
+    pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
+        let model = Model::open(&self.model)?;
+        let (names, images) = (model.catalog().names(), model.catalog().require_originals()?);
+        let files = ImageFiles::new(Some(&self.output), file_stems(names), "originals")?;
+        self.guard.check(&files.outputs(), [&*self.model], screen, workers)?;
+        workers.map("writing", images.iter().enumerate(), |(number, image)| files.write(number, &image))?;
+        let written = names
+            .iter()
+            .zip(&files.paths)
+            .map(|(name, path)| json!({ "name": name, "output": path.to_string_lossy() }));
+        let text = format!("Saved {} to {}", counted(names.len(), "image"), shown(&self.output));
+        screen.report(&json!({ "images": written.collect::<Vec<_>>() }), &text)
+    }
+}

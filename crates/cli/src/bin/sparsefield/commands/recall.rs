@@ -1,0 +1,229 @@
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use sparsefield::Recollection;
+use sparsefield_base::{Bitmap, Pose, Size, Workers, printable};
+use sparsefield_core::{Dense, Model, Network, Options};
+use sparsefield_image::{Format, Input, Mask, Panel, find, side_by_side, write_animation, write_sheet};
+use sparsefield_lab::align_columns;
+
+use crate::args::{self, RecallArgs, read_images};
+use crate::content::Content;
+use crate::mistake::Mistake;
+use crate::outputs::{Guard, ImageFiles, asked};
+use crate::screen::{Screen, counted};
+use crate::stream;
+
+const MOST_FILMED: u32 = 1000;
+
+/// Get stored images back from cues
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sparsefield recall photos.sfm cue.png --show -o result.png
+  sparsefield recall photos.sfm cues --align -o results
+  sparsefield recall photos.sfm half.png --mask known.png --gif sweeps.gif -o result.png
+  sparsefield recall --dense images cue.png -o result.png")]
+pub struct Recall {
+    /// A model file or, with --dense, the folder of images to store
+    #[arg(value_parser = args::input())]
+    model: PathBuf,
+    /// Image files, or folders of them
+    #[arg(required = true, value_name = "CUE|DIR", value_parser = args::input())]
+    cues: Vec<PathBuf>,
+    /// An image that is white where the cues' pixels are unknown
+    #[arg(long, value_name = "IMAGE", value_parser = args::input())]
+    mask: Option<PathBuf>,
+    #[command(flatten)]
+    recall: RecallArgs,
+    /// Use the fully connected Hebbian network
+    #[arg(long)]
+    dense: bool,
+    /// Size of the dense network [default: as for train]
+    #[arg(long, value_name = "WxH", requires = "dense")]
+    size: Option<Size>,
+    /// Draw each cue and its result in the terminal
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+    /// Write one cue's sweeps as an animated GIF
+    #[arg(long, value_name = "FILE", value_parser = args::output())]
+    gif: Option<PathBuf>,
+    /// Write one cue's sweeps side by side, as a PNG
+    #[arg(long, value_name = "FILE", value_parser = args::output())]
+    strip: Option<PathBuf>,
+    /// A .png, .pbm or .txt file for one cue, or a folder for several
+    #[arg(short, long, value_name = "OUT", value_parser = args::output())]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    guard: Guard,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    cue: Cow<'a, str>,
+    output: Option<Cow<'a, str>>,
+    status: &'static str,
+    sweeps: u32,
+    /// The stored image that the result equals.
+    #[serde(rename = "match")]
+    matches: Option<String>,
+    negative_of: Option<String>,
+    /// Both of those in words, or "no match".
+    result: String,
+    nearest: Option<String>,
+    distance: Option<usize>,
+    changed: usize,
+    by_chance: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pose: Option<Pose>,
+}
+
+#[derive(Serialize)]
+struct Results<'a> {
+    results: Vec<Record<'a>>,
+}
+
+impl Recall {
+    pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
+        let (network, stored_files) = self.network(screen, workers)?;
+        let (size, found) = (network.size(), find(&self.cues)?);
+        let films = asked([
+            (self.gif.as_ref(), Content::Animation),
+            (self.strip.as_ref(), Content::Image(Format::Png)),
+        ]);
+        ensure!(
+            films.is_empty() || found.files.len() == 1,
+            Mistake(format!("--gif and --strip take one cue, not {}", found.files.len()))
+        );
+        let options = self.recall.options();
+        options.check(network.layout(), 1)?;
+        ensure!(
+            films.is_empty() || options.sweeps <= MOST_FILMED,
+            Mistake(format!("--gif and --strip take at most {MOST_FILMED} sweeps"))
+        );
+        let mask =
+            self.mask.as_deref().map(|path| Mask::read(&Input::at(path)?, size, workers)).transpose()?;
+        let files = ImageFiles::new(self.output.as_deref(), found.stems(), "recall")?;
+        let inputs =
+            found.paths().chain(stored_files.iter().map(PathBuf::as_path)).chain(self.mask.as_deref());
+        self.guard.check(&[files.outputs(), films.clone()].concat(), inputs, screen, workers)?;
+
+        let mut results = Vec::new();
+        let unread = stream::transform(&found, size, mask.as_ref(), &files, screen, workers, |chunk| {
+            let options = options.clone().with_first_cue(results.len()).with_mask(chunk.known.clone());
+            let (recalled, mut images) =
+                (Recollection::of(&*network, &chunk.images, &options, workers)?, Vec::new());
+            for (index, (&number, recalled)) in chunk.numbers.iter().zip(recalled).enumerate() {
+                let result = recalled.to_string();
+                let Recollection {
+                    image,
+                    status,
+                    sweeps,
+                    matches,
+                    negative_of,
+                    nearest,
+                    distance,
+                    changed,
+                    by_chance,
+                    pose,
+                    ..
+                } = recalled;
+                results.push(Record {
+                    cue: found.files[number].path().to_string_lossy(),
+                    output: files.paths.get(number).map(|file| file.to_string_lossy()),
+                    status: status.into(),
+                    sweeps,
+                    matches,
+                    negative_of,
+                    result,
+                    nearest,
+                    distance,
+                    changed,
+                    by_chance,
+                    pose,
+                });
+                if self.show {
+                    let columns =
+                        console::Term::stdout().size_checked().map_or(132, |(_, columns)| columns.into());
+                    screen.print(&(side_by_side(&[&chunk.images.get(index), &image], columns) + "\n"))?;
+                }
+                images.push(image);
+            }
+            if !films.is_empty() {
+                self.film(&*network, &chunk.images.get(0), &options, workers)?;
+            }
+            Ok(images)
+        })?;
+        let text = table(&results);
+        screen.report(&Results { results }, &text)?;
+        unread.into_result()
+    }
+
+    /// The network, and the files that it came from.
+    fn network(&self, screen: &Screen, workers: Workers) -> Result<(Box<dyn Network>, Vec<PathBuf>)> {
+        if !self.dense {
+            return Ok((Box::new(Model::open(&self.model)?), vec![self.model.clone()]));
+        }
+        let found = find(std::slice::from_ref(&self.model))?;
+        let set = read_images(&found, self.size, screen, workers)?;
+        Ok((
+            Box::new(Dense::new_with(&set.names, &set.images, workers)?),
+            found.paths().map(Into::into).collect(),
+        ))
+    }
+
+    fn film(&self, network: &dyn Network, cue: &Bitmap, options: &Options, workers: Workers) -> Result<()> {
+        let states = network.trace(cue, options, workers)?.states;
+        let caption = |sweep| if sweep == 0 { "prepared".into() } else { format!("sweep {sweep}") };
+        let sweeps = states.into_iter().enumerate().map(|(sweep, state)| Panel::new(caption(sweep), state));
+        let known = options.mask.as_ref().map(|known| known.get(0));
+        let is_prepared = known.is_some() || options.align.is_some();
+        let cue = Panel { known, ..Panel::new("cue", cue.clone()) };
+        let panels: Vec<_> = [cue].into_iter().chain(sweeps.skip(usize::from(!is_prepared))).collect();
+        if let Some(path) = &self.strip {
+            write_sheet(path, &panels, 10)?;
+        }
+        if let Some(path) = &self.gif {
+            write_animation(path, &panels.into_iter().map(|panel| panel.bitmap).collect::<Vec<_>>())?;
+        }
+        Ok(())
+    }
+}
+
+fn table(results: &[Record]) -> String {
+    let row = |record: &Record| {
+        let pose = record.pose.map(|Pose { dx, dy, degrees }| format!("shift {dx},{dy} rotate {degrees:.1}"));
+        let ending = format!("{} after {}", record.status, counted(record.sweeps as usize, "sweep"));
+        let nearest = record.nearest.as_deref().zip(record.distance);
+        let (nearest, distance) = nearest
+            .map_or(("?".into(), "?".into()), |(name, distance)| (printable(name), distance.to_string()));
+        let result = printable(&record.result) + if record.by_chance { " (by chance)" } else { "" };
+        [
+            printable(&record.cue),
+            result,
+            ending,
+            pose.unwrap_or_default(),
+            nearest,
+            distance,
+            record.changed.to_string(),
+        ]
+    };
+    let pose = if results.iter().any(|record| record.pose.is_some()) { "pose" } else { "" };
+    let mut text = align_columns(
+        ["cue", "result", "status", pose, "nearest", "distance", "changed"],
+        results.iter().map(row),
+        5,
+    ) + "\n";
+    let count = |test: fn(&Record) -> bool| results.iter().filter(|record| test(record)).count();
+    if results.len() > 1 {
+        let matched = count(|record| record.matches.is_some() && !record.by_chance);
+        text += &format!("\n{matched} of {} cues reached a stored image.", results.len());
+    }
+    if count(|record| record.by_chance) > 0 {
+        text +=
+            "\nBy chance: the cue is no closer to its result than pure noise would be, so that is no match.";
+    }
+    text
+}

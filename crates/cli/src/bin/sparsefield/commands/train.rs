@@ -1,0 +1,154 @@
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde_json::json;
+use sparsefield_base::{Size, Workers, printable};
+use sparsefield_core::Level;
+use sparsefield_image::find;
+use sparsefield_lab::{align_columns, epoch_plot, percent};
+use sparsefield_topology::Topology;
+use sparsefield_trainer::{ImageReport, Report, Rule, Settings, Trained, train};
+
+use crate::args::{self, one_of, read_images};
+use crate::content::Content;
+use crate::outputs::{Guard, asked, save_text};
+use crate::screen::{Screen, counted, shown};
+
+/// Rows in the summary. `--json` has every image.
+const MOST_ROWS: usize = 30;
+
+/// Store images in a new model
+///
+/// Without --topology the wiring is learned, and without --links it takes as few links as recall
+/// well, from 7 up.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sparsefield train images -o photos.sfm
+  sparsefield train images --topology topologies/near-far-16.sft --plot error.svg -o paper.sfm
+  sparsefield train images --topology topologies/near-far-7.sft --rewire -o short-wires.sfm")]
+pub struct Train {
+    /// Image files, or folders of them
+    #[arg(required = true, value_name = "IMAGE|DIR", value_parser = args::input())]
+    images: Vec<PathBuf>,
+    /// Keep exactly this wiring, and train only the weights and biases
+    #[arg(long, value_name = "FILE", value_parser = args::input())]
+    topology: Option<PathBuf>,
+    /// Replace only those links of the topology that must change
+    #[arg(long, requires = "topology")]
+    rewire: bool,
+    /// Links into each neuron
+    #[arg(long, value_name = "K")]
+    links: Option<usize>,
+    /// Size of the network [default: the topology's; else the images', if they agree and fit in 128x128; else 128x128]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// What is trained [default: paper with a topology, else learned]
+    #[arg(long, value_parser = one_of::<Rule>())]
+    rule: Option<Rule>,
+    /// Start the paper's rule from zero weights, not from Hebb's
+    #[arg(long)]
+    no_hebbian_start: bool,
+    /// Passes of corrections over the images
+    #[arg(long, value_name = "N", default_value_t = Settings::default().epochs)]
+    epochs: usize,
+    /// Seed for every random choice
+    #[arg(long, value_name = "S", default_value_t)]
+    seed: u64,
+    /// Instruction level: avx512, avx2, sse4.2, neon or portable [default: the fastest]
+    #[arg(long)]
+    level: Option<Level>,
+    /// Leave the original images out of the model
+    #[arg(long)]
+    bare: bool,
+    /// Also save the model's wiring as a mapping file
+    #[arg(long, value_name = "FILE", value_parser = args::output())]
+    save_topology: Option<PathBuf>,
+    /// Also plot the error by epoch, as SVG
+    #[arg(long, value_name = "FILE", value_parser = args::output())]
+    plot: Option<PathBuf>,
+    /// The model file to write
+    #[arg(short, long, value_name = "MODEL", value_parser = args::output())]
+    output: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
+}
+
+impl Train {
+    pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
+        let found = find(&self.images)?;
+        let outputs = asked([
+            (Some(&self.output), Content::Model),
+            (self.save_topology.as_ref(), Content::Topology),
+            (self.plot.as_ref(), Content::Plot),
+        ]);
+        self.guard.check(&outputs, found.paths().chain(self.topology.as_deref()), screen, workers)?;
+        let settings = Settings::default()
+            .with_rule(self.rule)
+            .with_topology(self.topology.as_deref().map(Topology::open).transpose()?)
+            .with_links(self.links)
+            .with_rewire(self.rewire)
+            .with_hebbian_start(!self.no_hebbian_start)
+            .with_epochs(self.epochs)
+            .with_seed(self.seed)
+            .with_level(self.level.unwrap_or_default())
+            .with_bare(self.bare);
+        let set = read_images(&found, settings.size(self.size)?, screen, workers)?;
+        let start = Instant::now();
+        let Trained { model, report, .. } = train(&set.names, &set.images, &settings, workers)?;
+        let seconds = start.elapsed().as_secs_f64();
+
+        model.save(&self.output)?;
+        self.save_topology.as_deref().map(|path| model.topology().save(path)).transpose()?;
+        let title = format!("Training {}", self.output.file_name().unwrap_or_default().display());
+        save_text(self.plot.as_ref(), || epoch_plot(&title, &report.error_by_epoch))?;
+
+        let (size, stored) = (set.images.size(), report.images.iter().filter(|image| image.stored()).count());
+        let wiring = match settings.rule() {
+            Rule::Learned if self.links.is_none() => "learned, and their number chosen".into(),
+            Rule::Learned => "learned".into(),
+            _ if self.rewire => format!("{} of {} replaced", report.rewired_links, model.weights().len()),
+            rule => format!("fixed, {rule} rule"),
+        };
+        let text = format!(
+            "Stored {stored} of {} at {size} with {} per neuron ({wiring}) in {seconds:.2} s.\n\n{}\n\nSaved {} ({} kB)",
+            counted(set.names.len(), "image"),
+            counted(report.links, "link"),
+            image_table(&report),
+            shown(&self.output),
+            model.file_bytes().div_ceil(1000),
+        );
+        let mut data = json!(report);
+        (data["rule"], data["width"], data["height"]) =
+            (json!(settings.rule().to_string()), json!(size.width()), json!(size.height()));
+        (data["stored"], data["seconds"], data["notices"]) =
+            (json!(stored), json!(seconds), json!(set.notices));
+        screen.report(&data, &text)?;
+        report.warnings().iter().for_each(|warning| screen.warning(warning));
+        Ok(())
+    }
+}
+
+/// Every image, or the worst of many.
+fn image_table(report: &Report) -> String {
+    let mut images: Vec<_> = report.images.iter().collect();
+    let left_out = images.len().saturating_sub(MOST_ROWS);
+    if left_out > 0 {
+        images.sort_by(|a, b| b.pixel_error.total_cmp(&a.pixel_error));
+    }
+    let row = |image: &&ImageReport| {
+        [
+            printable(&image.name),
+            image.unstable_pixels.to_string(),
+            percent(image.exact_share),
+            percent(image.pixel_error),
+        ]
+    };
+    let table = align_columns(
+        ["image", "unstable pixels", "exact from 20% flips", "pixel error"],
+        images.iter().take(MOST_ROWS).map(row),
+        1,
+    );
+    if left_out > 0 { format!("{table}\nand {left_out} more with no greater error") } else { table }
+}

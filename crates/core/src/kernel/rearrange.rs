@@ -1,0 +1,51 @@
+//! Moving the neurons of many states at once, by way of their sliced form.
+
+use fearless_simd::{dispatch, u64x2};
+use sparsefield_base::{Bitmap, Result, Stack, Workers, room_for};
+
+use super::lanes::{load, store};
+use super::scratch::with_scratch;
+use super::transpose::{slice, unslice, vectors};
+use crate::level::{Level, simd};
+
+/// Rearranges the neurons of every state alike: each takes the value of its `sources` entry, or is
+/// light if that is `None`.
+pub(crate) fn gather(images: &Stack, sources: &[Option<usize>], level: Level) -> Result<Vec<u8>> {
+    let (neurons, stride) = (images.layout().neurons(), 128 * images.layout().bytes());
+    let mut gathered = vec![0; images.bytes().len()];
+    with_scratch(4 * vectors(neurons), |scratch| {
+        let (before, after) = scratch.split_at_mut(scratch.len() / 2);
+        for (images, out) in images.bytes().chunks(stride).zip(gathered.chunks_mut(stride)) {
+            dispatch!(simd(level), simd => {
+                slice::<_, u64x2<_>>(simd, neurons, images, after, before);
+                for (neuron, source) in sources.iter().enumerate() {
+                    store(load::<_, u64x2<_>>(simd, before, source.unwrap_or(neurons)), after, neuron);
+                }
+                unslice::<_, u64x2<_>>(simd, neurons, after, before, out);
+            });
+        }
+        Ok(())
+    })?;
+    Ok(gathered)
+}
+
+/// For each neuron in turn, its value in every image: image `i` at bit `i % 64` of word `i / 64`.
+pub fn columns(images: &Stack, workers: Workers) -> Result<Vec<u64>> {
+    let (layout, words) = (images.layout(), images.len().div_ceil(64));
+    let (neurons, mut columns) = (layout.neurons(), room_for(layout.neurons() * words)?);
+    columns.resize(neurons * words, 0);
+    let [mut staging, mut state] = [(); 2].map(|()| vec![0; vectors(neurons) * 2]);
+    for word in (0..words).step_by(2) {
+        workers.report("arranging", word, words)?;
+        // Dealt alternately, two runs of 64 images fill the two words of a vector in order.
+        let image = |lane: usize| 64 * (word + lane % 2) + lane / 2;
+        let or_blank = |index| if index < images.len() { images.get(index) } else { Bitmap::blank(layout) };
+        let dealt =
+            Stack::collect(layout, (0..128.min(2 * (images.len() - 64 * word))).map(image).map(or_blank));
+        dispatch!(simd(Level::default()), simd => slice::<_, u64x2<_>>(simd, neurons, dealt.bytes(), &mut staging, &mut state));
+        for (column, pair) in columns.chunks_mut(words).zip(state.chunks(2)) {
+            column[word..].iter_mut().zip(pair).for_each(|(slot, &bits)| *slot = bits);
+        }
+    }
+    Ok(columns)
+}

@@ -1,0 +1,72 @@
+//! The memory itself: links, weights and biases.
+
+use sparsefield_base::{Array, Result, require};
+use sparsefield_topology::{Sources, Topology, with_sources};
+
+/// All that recall may depend on. Clones share the arrays.
+#[derive(Clone, Debug)]
+pub(crate) struct Matrix {
+    pub topology: Topology,
+    /// One for each link, in the topology's order.
+    pub weights: Array<i8>,
+    pub biases: Array<i16>,
+}
+
+impl Matrix {
+    pub fn new(topology: Topology, weights: Array<i8>, biases: Array<i16>) -> Result<Self> {
+        let (links, neurons) = (topology.sources().len(), topology.neurons());
+        require(weights.len() == links, "weights", || format!("expected {links}, not {}", weights.len()))?;
+        require(biases.len() == neurons, "biases", || format!("expected {neurons}, not {}", biases.len()))?;
+        Ok(Self { topology, weights, biases })
+    }
+
+    pub fn rows(&self) -> Rows<'_> {
+        Rows {
+            links: self.topology.links(),
+            sources: self.topology.sources(),
+            weights: &self.weights,
+            biases: &self.biases,
+        }
+    }
+}
+
+/// A matrix's arrays, looked up once for a loop over many neurons.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a> {
+    pub links: usize,
+    pub sources: Sources<'a>,
+    pub weights: &'a [i8],
+    pub biases: &'a [i16],
+}
+
+impl<'a> Rows<'a> {
+    pub fn neurons(self) -> usize {
+        self.biases.len()
+    }
+
+    #[inline]
+    pub fn sources_of(self, neuron: usize) -> Sources<'a> {
+        self.sources.part(neuron * self.links, self.links)
+    }
+
+    #[inline]
+    pub fn weights_of(self, neuron: usize) -> &'a [i8] {
+        &self.weights[neuron * self.links..][..self.links]
+    }
+
+    /// The source and weight of each link into one neuron.
+    #[inline]
+    pub fn links_of(self, neuron: usize) -> impl Iterator<Item = (usize, i32)> {
+        let weights = self.weights_of(neuron).iter().map(|&weight| weight.into());
+        self.sources_of(neuron).zip(weights)
+    }
+
+    /// The weighted sum of a neuron's inputs, without its bias.
+    #[inline(always)]
+    pub fn input(self, neuron: usize, state: &[i8]) -> i32 {
+        with_sources!(self.sources_of(neuron), sources => {
+            let links = sources.iter().zip(self.weights_of(neuron));
+            links.map(|(&source, &weight)| i32::from(weight) * i32::from(state[source as usize])).sum()
+        })
+    }
+}
