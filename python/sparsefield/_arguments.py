@@ -51,13 +51,16 @@ _WHOLE, _REAL = (_whole, "a whole number"), (_real, "a number")
 _FLAG, _TEXT = (_flag, "True or False"), (_text, "a name")
 _KINDS: dict[str, tuple[_Check, str]] = {
     **dict.fromkeys(["count"], _WHOLE),
-    **dict.fromkeys(["links", "near", "epochs", "threads", "trials"], _optional(_WHOLE)),
+    **dict.fromkeys(
+        ["links", "near", "epochs", "threads", "trials", "max_fan_out", "max_weight"], _optional(_WHOLE)
+    ),
     **dict.fromkeys(["sweeps", "max_shift"], (partial(_whole, bits=32), _WHOLE[1])),
     **dict.fromkeys(["flip", "cluster", "rotate", "temperature", "max_rotate", "tolerance"], _REAL),
-    **dict.fromkeys(["radius", "reciprocity"], _optional(_REAL)),
+    **dict.fromkeys(["lose_ink", "add_ink", "paint_white", "paint_black"], _REAL),
+    **dict.fromkeys(["radius", "reciprocity", "max_length"], _optional(_REAL)),
     **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap", "bare", "compare"], _FLAG),
     **dict.fromkeys(["update", "family"], _TEXT),
-    **dict.fromkeys(["rule", "level"], _optional(_TEXT)),
+    **dict.fromkeys(["rule", "level", "side"], _optional(_TEXT)),
     "seed": (partial(_whole, bits=64), _WHOLE[1]),
     "shape": _optional((partial(_pair, each=_whole), "(height, width)")),
     "shift": (partial(_pair, each=partial(_whole, low=-(1 << 31), bits=31)), "(right, down) in whole pixels"),
@@ -79,6 +82,10 @@ def check(name: str, value: Any, like: str | None = None) -> Any:
 def checked(**given: Any) -> dict[str, Any]:
     """Each keyword, after `check`."""
     return {name: check(name, value) for name, value in given.items()}
+
+
+def limits(max_length: float | None, max_fan_out: int | None, max_weight: int | None) -> tuple[Any, ...]:
+    return tuple(checked(max_length=max_length, max_fan_out=max_fan_out, max_weight=max_weight).values())
 
 
 def check_each(name: str, values: Any, like: str | None = None) -> list[Any]:

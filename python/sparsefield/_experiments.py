@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import check, check_each, checked
+from ._arguments import check, check_each, checked, limits
 from ._network import Network, Options, StorageWarning, checked_options, with_packed_mask
 from ._packing import DEFAULT_SHAPE, Images, Path, Shape, pack, unpack
 from ._topology import Family, wiring
@@ -58,6 +58,10 @@ def evaluate(
     *,
     flip: ArrayLike = (),
     cluster: ArrayLike = (),
+    lose_ink: ArrayLike = (),
+    add_ink: ArrayLike = (),
+    paint_white: ArrayLike = (),
+    paint_black: ArrayLike = (),
     shift: ArrayLike = (),
     rotate: ArrayLike = (),
     failed: ArrayLike = (),
@@ -70,9 +74,21 @@ def evaluate(
     With no levels given, a range of each kind is run. `trials` is the number of cues for each image;
     by default there are about 200 in all. The other keywords are those of `recall`.
     """
-    kinds = {"flip": flip, "cluster": cluster, "shift": shift, "rotate": rotate, "failed": failed}
+    kinds = {
+        "flip": flip,
+        "cluster": cluster,
+        "lose_ink": lose_ink,
+        "add_ink": add_ink,
+        "paint_white": paint_white,
+        "paint_black": paint_black,
+        "shift": shift,
+        "rotate": rotate,
+        "failed": failed,
+    }
     levels = [
-        (kind, level) for kind, given in kinds.items() for level in check_each(kind, given, like="flip")
+        (kind.replace("_", "-"), level)
+        for kind, given in kinds.items()
+        for level in check_each(kind, given, like="flip")
     ]
     if not isinstance(memory, Network):
         raise TypeError(f"memory: expected a Memory or a DenseMemory, not {type(memory).__name__}")
@@ -100,19 +116,24 @@ def capacity(
     near: int | None = None,
     radius: float | None = None,
     reciprocity: float | None = None,
+    max_length: float | None = None,
+    max_fan_out: int | None = None,
+    max_weight: int | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Table:
-    """Finds the most images that come back from `flip` with a mean error of at most `tolerance`.
+    """Finds the most images that come back from `flip`: exactly, and with a mean error of `tolerance`.
 
     It takes the first so many of `images`, or random patterns. `rule` is any of "hebb", "paper",
-    "learned" and "dense". The wiring keywords are those of `topology`, for the first two.
+    "learned" and "dense". The wiring keywords are those of `topology`, for the first two, and the limits
+    are those of `train`.
     """
     packed = None if images is None else pack(images, "images", shape, threads)
     survey = {
         **checked(flip=flip, tolerance=tolerance, seed=seed, threads=threads),
         "rules": check_each("rule", rule, like="family"),
         "links": check_each("links", links, like="count"),
+        "limits": limits(max_length, max_fan_out, max_weight),
         "wiring": wiring(family, near, radius, reciprocity),
     }
     bits, shape = (packed.bits, packed.shape) if packed else (None, check("shape", shape) or DEFAULT_SHAPE)

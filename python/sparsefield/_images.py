@@ -1,6 +1,7 @@
 """Image files and damage."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,11 @@ def degrade(
     *,
     flip: float = 0.0,
     cluster: float = 0.0,
+    lose_ink: float = 0.0,
+    add_ink: float = 0.0,
+    paint_white: float = 0.0,
+    paint_black: float = 0.0,
+    side: Literal["left", "right", "top", "bottom"] | None = None,
     shift: tuple[int, int] = (0, 0),
     rotate: float = 0.0,
     seed: int = 0,
@@ -43,11 +49,15 @@ def degrade(
 ) -> NDArray[np.bool_]:
     """Damages one image or a stack, to make cues. Each image of a stack gets its own noise.
 
-    The image is turned by `rotate` degrees anticlockwise and moved by `shift` = (right, down). Then
-    a connected patch with `cluster` of the area is randomised, and each pixel is inverted with
-    probability `flip`.
+    The image is turned by `rotate` degrees anticlockwise and moved by `shift` = (right, down). A
+    share of the frame is painted white or black from `side`, or from a random one. A connected patch
+    with `cluster` of the area is randomised. Then each pixel turns white with probability `lose_ink`
+    and black with probability `add_ink`, and is inverted with probability `flip`.
     """
     packed = pack(images, "images", threads=threads)
     damage = checked(flip=flip, cluster=cluster, shift=shift, rotate=rotate, seed=seed, threads=threads)
+    damage |= checked(
+        lose_ink=lose_ink, add_ink=add_ink, paint_white=paint_white, paint_black=paint_black, side=side
+    )
     bits = _native.degrade(packed.bits, packed.shape, damage)
     return packed._replace(bits=bits).unpacked()

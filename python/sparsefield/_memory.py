@@ -1,5 +1,6 @@
 """Sparse memories: training, saving and looking inside."""
 
+import itertools
 import json
 import warnings
 from collections.abc import Sequence
@@ -9,13 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import as_array, check, checked
+from ._arguments import as_array, check, check_each, checked, limits
 from ._network import Network, StorageWarning
 from ._packing import Images, Path, Shape, pack
 from ._topology import Topology, entries, load_topology, shape_of, whole_numbers
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+Rule = Literal["learned", "paper", "hebb"]
 
 
 class Memory(Network):
@@ -76,6 +79,33 @@ class Memory(Network):
         """An (N,) copy of the biases."""
         return self._native.biases().astype(np.int32)
 
+    def add(
+        self,
+        images: Images,
+        names: Sequence[str] | None = None,
+        *,
+        rule: Rule | None = None,
+        threads: int | None = None,
+    ) -> "Memory":
+        """A new memory with these images too. It starts from these links, and follows their settings.
+
+        An image that is stored already is not stored again. A memory without its originals takes them
+        the same way. `rule` is only for a file that is too old to say how it was trained.
+        """
+        packed = pack(images, "images", self.shape, threads)
+        unused = (name for name in map(str, itertools.count(len(self.names))) if name not in self.names)
+        given = checked(rule=rule, threads=threads).values()
+        return _trained(
+            *_native.add(self._native, packed.bits, packed.names(names, unused), names is None, *given)
+        )
+
+    def remove(
+        self, names: str | Sequence[str], *, rule: Rule | None = None, threads: int | None = None
+    ) -> "Memory":
+        """A new memory without the images of these names, which no longer come back."""
+        given = checked(rule=rule, threads=threads).values()
+        return _trained(*_native.remove(self._native, check_each("names", names, like="family"), *given))
+
     def prepare(self) -> None:
         """Does now what the first recalls would otherwise do, so that every one is at full speed."""
         self._native.prepare()
@@ -102,8 +132,11 @@ def train(
     *,
     names: Sequence[str] | None = None,
     shape: Shape | None = None,
+    max_length: float | None = None,
+    max_fan_out: int | None = None,
+    max_weight: int | None = None,
     topology: Topology | Path | None = None,
-    rule: Literal["learned", "paper", "hebb"] | None = None,
+    rule: Rule | None = None,
     rewire: bool = False,
     hebbian_start: bool = True,
     epochs: int | None = None,
@@ -118,6 +151,8 @@ def train(
     from 7 up. With one, that wiring is kept exactly, unless `rewire` may replace the links that it
     must. `names` default to the files' stems, or to "0", "1" and so on. The memory keeps
     the images, to be edited and measured by, unless it is `bare`.
+
+    `max_length` (in pixels), `max_fan_out` and `max_weight` are hard limits on every link.
 
     Issues a `StorageWarning` if some image is not stored well. `Memory.report` has the figures.
     """
@@ -136,9 +171,13 @@ def train(
         threads=threads,
     )
     settings["topology"] = topology._native if topology else None
-    native, report, problems = _native.train(packed.bits, packed.shape, packed.names(names), settings)
+    settings["limits"] = limits(max_length, max_fan_out, max_weight)
+    return _trained(*_native.train(packed.bits, packed.shape, packed.names(names), settings))
+
+
+def _trained(native: _native.Network, report: str, problems: list[str]) -> Memory:
     if problems:
-        warnings.warn("; ".join(problems), StorageWarning, stacklevel=2)
+        warnings.warn("; ".join(problems), StorageWarning, stacklevel=3)
     return Memory(native, json.loads(report))
 
 

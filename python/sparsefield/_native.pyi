@@ -11,6 +11,7 @@ _Packed: TypeAlias = NDArray[np.uint8]
 _Given: TypeAlias = Mapping[str, object]
 _Endings: TypeAlias = tuple[NDArray[np.int32], NDArray[np.float64] | None]
 _Read: TypeAlias = tuple[_Packed, _Shape, list[str], list[str]]
+_Trained: TypeAlias = tuple[Network, str, list[str]]
 _Rendered: TypeAlias = tuple[str, str, str, str]
 
 VERSION: str
@@ -69,9 +70,16 @@ def read_masked(
 def read_masks(paths: Sequence[_Path], shape: _Shape, threads: int | None) -> _Packed: ...
 def write_image(path: _Path, image: _Packed, shape: _Shape) -> None: ...
 def degrade(images: _Packed, shape: _Shape, given: _Given) -> _Packed: ...
-def train(
-    images: _Packed, shape: _Shape, names: list[str], given: _Given
-) -> tuple[Network, str, list[str]]: ...
+def train(images: _Packed, shape: _Shape, names: list[str], given: _Given) -> _Trained: ...
+def add(
+    network: Network,
+    images: _Packed,
+    names: list[str],
+    rename: bool,
+    given_rule: str | None,
+    threads: int | None,
+) -> _Trained: ...
+def remove(network: Network, names: list[str], given_rule: str | None, threads: int | None) -> _Trained: ...
 def evaluate(
     network: Network,
     images: _Packed,

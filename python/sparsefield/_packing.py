@@ -1,5 +1,6 @@
 """From whatever a user calls an image to packed bits, and back."""
 
+import itertools
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,15 +29,16 @@ class Packed(NamedTuple):
     single: bool
     file_names: list[str] | None = None
 
-    def names(self, given: Sequence[str] | None) -> list[str]:
-        """The given names, or else the files', or else numbers."""
+    def names(self, given: Sequence[str] | None, numbers: Iterable[object] | None = None) -> list[str]:
+        """The given names, or else the files', or else `numbers`, which count from 0 by default."""
         if isinstance(given, str):
             return [given]
         if given is not None:
             if not isinstance(given, Iterable) or isinstance(given, set | frozenset):
                 raise TypeError(f"names: expected a name for each image in order, not {given!r:.60}")
             return [str(name) for name in given]
-        return self.file_names or [str(index) for index in range(len(self.bits) // packed_length(self.shape))]
+        count = len(self.bits) // packed_length(self.shape)
+        return self.file_names or [str(number) for number in itertools.islice(numbers or range(count), count)]
 
     def only(self, what: str) -> "Packed":
         """Itself, if it is one image."""

@@ -205,3 +205,23 @@ def test_evaluate_notices_images_that_are_not_stored(memory, photos):
         sf.evaluate(memory, [photos[0], photos[0].T], flip=0)
     with pytest.raises(ValueError, match="does not keep its original"):
         sf.evaluate(sf.train(photos, bare=True))
+
+
+def test_editing_gives_a_new_memory(photos):
+    memory = sf.train(photos[:3], max_length=40, max_weight=1)
+    edited = memory.remove("0").add(photos[3:5]).add(photos[5], names="horse")
+    assert (memory.names, edited.names) == (("0", "1", "2"), ("1", "2", "3", "4", "horse"))
+    assert np.array_equal(edited.images, photos[1:6]) and edited.topology.statistics()["max_length"] <= 40
+    assert edited.recall(sf.degrade(photos[1:6], flip=0.2)).matches == list(edited.names)
+    with pytest.raises(ValueError, match="names: no image is called cat"):
+        memory.remove(["cat"])
+
+
+def test_one_sided_damage(photos):
+    lost, added = sf.degrade(photos, lose_ink=0.25), sf.degrade(photos, add_ink=0.25)
+    assert (lost <= photos).all() and abs(lost[photos].mean() - 0.75) < 0.01
+    assert (added >= photos).all() and abs(added[~photos].mean() - 0.25) < 0.01
+    y, x = np.indices((128, 128))
+    for side, part in {"left": x < 32, "right": x >= 96, "top": y < 32, "bottom": y >= 96}.items():
+        assert np.array_equal(sf.degrade(photos, paint_white=0.25, side=side), photos & ~part)
+        assert np.array_equal(sf.degrade(photos, paint_black=0.25, side=side), photos | part)

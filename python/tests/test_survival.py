@@ -83,10 +83,10 @@ assert (memory.recall(cue).images == expected).all() and topology == sf.topology
 
 def test_a_daemon_thread_may_be_at_work_when_the_interpreter_ends(script):
     script("""
+import sys
 class Slow:
     def __del__(self, sleep=time.sleep):
         sleep(0.3)
-import sys
 sys.modules["slow"] = Slow()
 options = {"temperature": 1, "sweeps": 1_000_000}
 recall = sf.load("m.sfm").recall

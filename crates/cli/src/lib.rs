@@ -34,6 +34,10 @@
 //! let result = memory.recall_with(&cue, &Options::default().with_update(Update::Async))?;
 //! assert_eq!((result.image, result.distance), (stripes, Some(0)));
 //! assert!(result.changed > 150 && !result.by_chance);
+//!
+//! let bars = Bitmap::from_fn(size, |x, _| x % 6 < 3);
+//! let edited = memory.add(&ImageSet::new([("bars", bars)])?)?.remove(["half"])?;
+//! assert_eq!(edited.names(), ["stripes", "bars"]);
 //! # Ok::<(), sparsefield::Error>(())
 //! ```
 //!
@@ -65,6 +69,6 @@ pub use sparsefield_core::{
     Alignment, Catalog, Change, Closeness, Dense, Kernel, Level, Match, Model, Nearest, Network, Options,
     Outcome, Recalled, Status, Trace, Update, Width,
 };
-pub use sparsefield_image::{Damage, ImageSet, write as write_image};
+pub use sparsefield_image::{Damage, ImageSet, Side, write as write_image};
 pub use sparsefield_topology::{Blueprint, Family, Sources, Statistics, Topology};
-pub use sparsefield_trainer::{ImageReport, Report, Rule, Settings, Twins};
+pub use sparsefield_trainer::{Advice, ImageReport, Report, Rule, Settings, Twins, Verdict};

@@ -5,7 +5,7 @@ use std::path::Path;
 use sparsefield_base::{Bitmap, Result, Stack, Workers};
 use sparsefield_core::{Model, Network, Options};
 use sparsefield_image::{ImageSet, Input, Mask};
-use sparsefield_trainer::{Report, Settings, Trained, train};
+use sparsefield_trainer::{Report, Settings, Trained, add, remove, train};
 
 use crate::recollection::Recollection;
 
@@ -25,6 +25,19 @@ impl Memory {
     /// Stores the images. One that cannot be stored is no error: the [report](Self::report) names it.
     pub fn train_with(images: &ImageSet, settings: &Settings) -> Result<Self> {
         train(&images.names, &images.images, settings, Workers::default()).map(Self::trained)
+    }
+
+    /// This memory with more images, starting from its links and following its settings. One that
+    /// lacks its originals takes them the same way.
+    pub fn add(&self, images: &ImageSet) -> Result<Self> {
+        let names = self.model.catalog().unused_names(&images.names);
+        add(&self.model, &names, &images.images, None, Workers::default()).map(Self::trained)
+    }
+
+    /// This memory without the images of these names.
+    pub fn remove(&self, names: impl IntoIterator<Item: Into<String>>) -> Result<Self> {
+        remove(&self.model, &Vec::from_iter(names.into_iter().map(Into::into)), None, Workers::default())
+            .map(Self::trained)
     }
 
     /// Maps a model file into memory. While it is open, the file must be replaced only by renaming,
@@ -76,7 +89,7 @@ impl Memory {
         self.model.catalog().originals()
     }
 
-    /// What recalling each image showed, just after training. A model file does not keep it.
+    /// What recalling each image showed, just after training or editing. A model file does not keep it.
     pub fn report(&self) -> Option<&Report> {
         self.report.as_ref()
     }

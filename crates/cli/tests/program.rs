@@ -177,7 +177,7 @@ fn version_help_and_completions() {
     assert_eq!(desk.text("--version"), concat!("sparsefield ", env!("CARGO_PKG_VERSION"), "\n"));
     assert!(desk.text("completions bash").contains("--reciprocity"));
     for command in
-        "demo topology train degrade recall inspect originals export bench evaluate capacity classic"
+        "demo topology train add remove degrade recall inspect originals export bench evaluate capacity classic"
             .split(' ')
     {
         assert!(
@@ -242,4 +242,19 @@ fn noise_is_not_passed_off_as_a_match() {
     desk.text("degrade photos --flip 0.5 -o noise");
     let text = desk.text("recall m.sfm noise");
     assert!(text.contains("(by chance)") && text.contains("0 of 7 cues reached"), "{text}");
+}
+
+#[test]
+fn a_model_is_edited_with_no_other_file_at_hand() {
+    let desk = Desk::new();
+    fs::rename(desk.path("photos/cat.png"), desk.path("horse.png")).unwrap();
+    fs::remove_dir_all(desk.path("photos")).unwrap();
+    let before = desk.read("m.sfm");
+    desk.assert_refused("remove m.sfm cat dog", "no image is called dog");
+    desk.text("remove m.sfm cat coins -o fewer.sfm");
+    assert_eq!(desk.read("m.sfm"), before);
+    assert_ne!(desk.json("recall fewer.sfm horse.png")["results"][0]["changed"], 0);
+    assert_eq!(desk.json("add fewer.sfm horse.png")["stored"], 6);
+    let result = &desk.json("recall fewer.sfm horse.png")["results"][0];
+    assert_eq!((&result["match"], &result["changed"]), (&"horse-2".into(), &0.into()));
 }

@@ -145,9 +145,13 @@ impl Catalog {
         })
     }
 
-    /// Whether the image with this index is `packed`, as far as its checksum tells.
-    pub fn is_image(&self, index: usize, packed: &[u8]) -> bool {
-        self.checksums.get(index).is_some_and(|checksums| checksums[0] == xxh3_64(packed))
+    /// For each image, the index of the same one in another catalog, as far as checksums tell.
+    pub fn find_in(&self, other: &Self) -> Vec<Option<usize>> {
+        let index = |checksums: &[u64; 2]| match other.look_up(checksums[0]) {
+            Match::Image(index) => Some(index as usize),
+            _ => None,
+        };
+        self.checksums.iter().map(index).collect()
     }
 
     /// The names, in the order in which the images were stored.
@@ -157,10 +161,10 @@ impl Catalog {
 
     /// Recognises a packed state. Of identical images, the first is named.
     pub fn recognise(&self, packed: &[u8]) -> Match {
-        if self.index.is_empty() {
-            return Match::None;
-        }
-        let checksum = xxh3_64(packed);
+        if self.index.is_empty() { Match::None } else { self.look_up(xxh3_64(packed)) }
+    }
+
+    fn look_up(&self, checksum: u64) -> Match {
         match self.index.get(self.index.partition_point(|&(other, _)| other < checksum)) {
             Some(&(found, matched)) if found == checksum => matched,
             _ => Match::None,

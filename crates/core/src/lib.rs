@@ -51,6 +51,7 @@ pub use dense::Dense;
 pub use file::Saved;
 pub use kernel::rearrange::columns;
 pub use level::{Level, Width, simd};
+pub use likeness::look_up;
 pub use model::Model;
 pub use network::Network;
 pub use options::{Alignment, Kernel, Options, Update};

@@ -1,6 +1,32 @@
-//! How alike a cue and a result are, over the neurons that are known of the cue.
+//! How alike a cue and an image are, over the neurons that are known of the cue.
 
+use fearless_simd::dispatch;
 use sparsefield_base::Bitmap;
+
+use crate::level::{Level, simd};
+
+/// Plain lookup, the ceiling for any network: the index of the first of the images that differ
+/// least from a cue or, `by_correlation`, that correlate best with it.
+pub fn look_up(
+    cue: &Bitmap,
+    known: Option<&Bitmap>,
+    images: &[Bitmap],
+    by_correlation: bool,
+) -> Option<usize> {
+    let known = known.cloned().unwrap_or_else(|| Bitmap::blank(cue.layout()).negative());
+    let (cue, mut best) = (cue.combine(&known, |cue, known| cue & known), None);
+    dispatch!(simd(Level::default()), _ => {
+        let own = Likeness::of(&cue, &cue, &known);
+        for (index, image) in images.iter().enumerate() {
+            let likeness = Likeness { in_result: image.count_both(&known) as f64, in_both: image.count_both(&cue) as f64, ..own };
+            let score = if by_correlation { likeness.correlation() } else { -likeness.differing() };
+            if best.is_none_or(|(_, top)| score > top) {
+                best = Some((index, score));
+            }
+        }
+    });
+    best.map(|(index, _)| index)
+}
 
 /// Counts of known neurons: all of them, and those that are dark in the cue, the result and both.
 #[derive(Clone, Copy)]

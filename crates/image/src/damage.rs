@@ -1,31 +1,102 @@
 //! The ways in which a cue can differ from its image.
 
-use sparsefield_base::{Bitmap, Pose, Purpose, Random, Result, Stack, Workers, require_within};
+use sparsefield_base::{
+    Bitmap, Pose, Purpose, Random, Result, Size, Stack, Workers, require, require_within,
+};
 
-/// Damage to do to an image: first the pose, then the cluster, then the flips.
+/// A side of the frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Side {
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+impl Side {
+    /// All four.
+    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Top, Self::Bottom];
+
+    /// Whether a pixel is within the given share of the frame from this side.
+    pub fn covers(self, share: f64, size: Size, x: usize, y: usize) -> bool {
+        let (place, length) = match self {
+            Self::Left | Self::Right => (x, size.width()),
+            Self::Top | Self::Bottom => (y, size.height()),
+        };
+        let from_side = if matches!(self, Self::Left | Self::Top) { place } else { length - 1 - place };
+        (from_side as f64 + 0.5) < share * length as f64
+    }
+
+    fn part(self, share: f64, size: Size) -> Bitmap {
+        let whole = Bitmap::blank(size).negative();
+        let columns = (0..size.width()).filter(|&x| !self.covers(share, size, x, 0)).count() as isize;
+        let rows = (0..size.height()).filter(|&y| !self.covers(share, size, 0, y)).count() as isize;
+        match self {
+            Self::Left => whole.shifted(-columns, 0),
+            Self::Right => whole.shifted(columns, 0),
+            Self::Top => whole.shifted(0, -rows),
+            Self::Bottom => whole.shifted(0, rows),
+        }
+    }
+}
+
+/// Damage to do to an image, in the order of these fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Damage {
-    /// The probability that each pixel is inverted. At 0.5 nothing of the image is left.
-    pub flip: f64,
-    /// The share of the area in one connected patch whose pixels become random.
-    pub cluster: f64,
     /// A rotation and shift. Pixels that enter the frame are light.
     pub pose: Pose,
+    /// The share of the frame that is painted white, from one side.
+    pub paint_white: f64,
+    /// The share of the frame that is painted black, from the same side.
+    pub paint_black: f64,
+    /// That side. By default each image draws its own.
+    pub side: Option<Side>,
+    /// The share of the area in one connected patch whose pixels become random.
+    pub cluster: f64,
+    /// The probability that each pixel turns white.
+    pub lose_ink: f64,
+    /// The probability that each pixel turns black.
+    pub add_ink: f64,
+    /// The probability that each pixel is inverted. At 0.5 nothing of the image is left.
+    pub flip: f64,
 }
 
 impl Damage {
     sparsefield_base::setters! {
-        with_flip => flip: f64;
-        with_cluster => cluster: f64;
         with_pose => pose: Pose;
+        with_paint_white => paint_white: f64;
+        with_paint_black => paint_black: f64;
+        with_cluster => cluster: f64;
+        with_lose_ink => lose_ink: f64;
+        with_add_ink => add_ink: f64;
+        with_flip => flip: f64;
+        ?with_side => side: Side;
     }
 
     /// Checks the ranges.
     pub fn check(&self) -> Result<()> {
-        require_within("flip", self.flip, 0.0..=1.0)?;
-        require_within("cluster", self.cluster, 0.0..=1.0)?;
+        let shares = [
+            ("paint_white", self.paint_white),
+            ("paint_black", self.paint_black),
+            ("cluster", self.cluster),
+            ("lose_ink", self.lose_ink),
+            ("add_ink", self.add_ink),
+            ("flip", self.flip),
+        ];
+        shares.into_iter().try_for_each(|(name, share)| require_within(name, share, 0.0..=1.0))?;
+        require(self.side.is_none() || self.paint_white + self.paint_black > 0.0, "side", || {
+            "there is no paint to put there".into()
+        })?;
         require_within("rotate", self.pose.degrees, -360.0..=360.0)
+    }
+
+    /// Whether it favours one tone, so that the image with the fewest differing pixels need not be
+    /// the one that a cue came from.
+    pub fn is_one_sided(&self) -> bool {
+        self.paint_white + self.paint_black + self.lose_ink + self.add_ink > 0.0
     }
 
     /// Damages the image at place `index` of a series. Each seed and index has its own noise.
@@ -33,9 +104,22 @@ impl Damage {
         self.check()?;
         let (size, mut random) = (image.size(), Random::new(seed, Purpose::Damage, index));
         let mut cue = if self.pose == Pose::default() { image.clone() } else { self.pose.apply(image) };
+        let (white, black) = (Bitmap::blank(size), Bitmap::blank(size).negative());
+        let side =
+            self.side.unwrap_or_else(|| Side::ALL[Random::new(seed, Purpose::Direction, index).below(4)]);
+        for (share, paint) in [(self.paint_white, &white), (self.paint_black, &black)] {
+            if share > 0.0 {
+                cue = paint.over(&cue, &side.part(share, size));
+            }
+        }
         if self.cluster > 0.0 {
             let patch = self.patch(&cue, &mut random);
             cue = Bitmap::random(size, 0.5, &mut random).over(&cue, &patch);
+        }
+        for (share, ink) in [(self.lose_ink, &white), (self.add_ink, &black)] {
+            if share > 0.0 {
+                cue = ink.over(&cue, &Bitmap::random(size, share, &mut random));
+            }
         }
         Ok(cue.flipped(self.flip, &mut random))
     }

@@ -37,7 +37,7 @@ mod threshold;
 mod write;
 
 pub use animation::write_animation;
-pub use damage::Damage;
+pub use damage::{Damage, Side};
 pub use find::{Found, find};
 pub use input::Input;
 pub use read::{Loaded, Mask, natural_size, read};

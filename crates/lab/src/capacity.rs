@@ -1,5 +1,7 @@
 //! How many images a network holds.
 
+use std::collections::hash_map::{Entry, HashMap};
+
 use serde::Serialize;
 use sparsefield_base::{
     Bitmap, Purpose, Random, Result, Size, Stack, Workers, limits, require, require_within,
@@ -8,7 +10,11 @@ use sparsefield_core::{Catalog, Dense, Network};
 use sparsefield_topology::{Blueprint, check_links};
 use sparsefield_trainer::{Report, Rule, Settings, train};
 
-use crate::{Experiment, Harm};
+use crate::{Evaluation, Experiment, Harm};
+
+/// By how much exact recall may fall short of the nearest image, over at least so many cues.
+const EXACT_SHORTFALL: f64 = 0.01;
+const CUES: usize = 1000;
 
 /// A way of storing images.
 #[derive(
@@ -53,6 +59,8 @@ pub struct Survey {
     pub links: Vec<usize>,
     /// The wiring of the methods that do not learn theirs. Its size, links and seed are replaced.
     pub wiring: Blueprint,
+    /// The settings of learned wiring, for their limits. Their rule, links and seed are replaced.
+    pub learning: Settings,
     /// The share of pixels flipped in a cue.
     pub flip: f64,
     /// The largest mean share of wrong pixels that counts as recall.
@@ -67,8 +75,9 @@ impl Default for Survey {
             methods: vec![Method::Learned],
             links: vec![7, 16, 40],
             wiring: Blueprint::default(),
+            learning: Settings::default(),
             flip: Report::FLIP,
-            tolerance: Report::TOLERATED_ERROR,
+            tolerance: 0.001,
             seed: 0,
         }
     }
@@ -82,7 +91,8 @@ pub struct Capacity {
     pub rule: Method,
     /// Links into each neuron.
     pub links: usize,
-    /// The most images that were recalled. A count 4% higher, or one higher, was not.
+    /// The most images that were recalled within the tolerance. A count 4% higher, or one higher,
+    /// was not.
     pub images: usize,
     /// Whether the images ran out first, so that the capacity is at least this.
     pub exhausted: bool,
@@ -92,6 +102,9 @@ pub struct Capacity {
     pub per_bit: f64,
     /// The mean share of wrong pixels with that many images.
     pub pixel_error: f64,
+    /// Likewise the most that came back pixel for pixel, from all but 1% of the cues that are nearest
+    /// to their own image.
+    pub exact_images: usize,
 }
 
 /// What one number of images gave.
@@ -99,6 +112,7 @@ pub struct Capacity {
 struct Probe {
     images: usize,
     pixel_error: f64,
+    is_exact: bool,
     bits_per_neuron: f64,
 }
 
@@ -107,6 +121,7 @@ impl Survey {
         with_methods => methods: Vec<Method>;
         with_links => links: Vec<usize>;
         with_wiring => wiring: Blueprint;
+        with_learning => learning: Settings;
         with_flip => flip: f64;
         with_tolerance => tolerance: f64;
         with_seed => seed: u64;
@@ -144,8 +159,13 @@ impl Survey {
                 Method::Learned => links * 5,
                 Method::Dense => links / 12,
             };
-            let found =
-                self.bisect(guess, available, |count| self.probe(method, links, &first(count)?, workers))?;
+            let mut probes = HashMap::new();
+            let mut probe = |count| match probes.entry(count) {
+                Entry::Occupied(known) => Ok(*known.get()),
+                Entry::Vacant(new) => Ok(*new.insert(self.probe(method, links, &first(count)?, workers)?)),
+            };
+            let found = bisect(guess, available, &mut probe, |probe| probe.pixel_error <= self.tolerance)?;
+            let exact = bisect(found.images, available, &mut probe, |probe| probe.is_exact)?;
             let images = found.images as f64;
             Ok(Capacity {
                 rule: method,
@@ -155,40 +175,26 @@ impl Survey {
                 per_link: images / links as f64,
                 per_bit: images / found.bits_per_neuron.max(1.0),
                 pixel_error: found.pixel_error,
+                exact_images: exact.images,
             })
         };
         cells.into_iter().map(capacity).collect()
     }
 
-    fn bisect(
-        &self,
-        guess: usize,
-        available: usize,
-        probe: impl Fn(usize) -> Result<Probe>,
-    ) -> Result<Probe> {
-        let (mut held, mut too_many, mut count) = (Probe::default(), None, guess.clamp(1, available));
-        loop {
-            match probe(count)? {
-                found if found.pixel_error <= self.tolerance => held = found,
-                _ => too_many = Some(count),
-            }
-            count = match too_many {
-                None if count < available => (count + count.div_ceil(4)).min(available),
-                Some(limit) if limit - held.images > (held.images / 25).max(1) => {
-                    held.images.midpoint(limit).max(limit * 3 / 4)
-                }
-                _ => return Ok(held),
-            };
-        }
-    }
-
     fn probe(&self, method: Method, links: usize, images: &Stack, workers: Workers) -> Result<Probe> {
         let (size, names) = (images.size(), Catalog::numbered_names(images.len()));
-        let experiment =
-            Experiment { levels: vec![(Harm::Flip, self.flip)], seed: self.seed, ..Experiment::default() };
+        let trials = Some(CUES.div_ceil(images.len()));
+        let experiment = Experiment {
+            levels: vec![(Harm::Flip, self.flip)],
+            trials,
+            seed: self.seed,
+            ..Experiment::default()
+        };
         let tried = |network: &dyn Network, bits_per_neuron| {
-            let pixel_error = experiment.run("", network, images, workers)?[0].pixel_error;
-            Ok(Probe { images: images.len(), pixel_error, bits_per_neuron })
+            let Evaluation { pixel_error, exact_share, nearest_share, .. } =
+                experiment.run("", network, images, workers)?[0];
+            let is_exact = exact_share >= (1.0 - EXACT_SHORTFALL) * nearest_share;
+            Ok(Probe { images: images.len(), pixel_error, is_exact, bits_per_neuron })
         };
         let rule = match method {
             Method::Hebb => Rule::Hebb,
@@ -207,14 +213,42 @@ impl Survey {
                 self.wiring.with_size(size).with_links(links).with_seed(self.seed).generate_with(workers)
             })
             .transpose()?;
-        let settings = Settings::default()
+        let settings = self
+            .learning
+            .clone()
             .with_rule(rule)
             .with_topology(topology)
             .with_links(links)
             .with_seed(self.seed);
         let model = train(&names, images, &settings, workers)?.model;
-        let address_bits = if rule == Rule::Learned { (size.pixels() as f64).log2() } else { 0.0 };
+        let in_reach =
+            self.learning.max_length.map_or(f64::INFINITY, |length| std::f64::consts::PI * length * length);
+        let address_bits =
+            if rule == Rule::Learned { in_reach.min(size.pixels() as f64).log2() } else { 0.0 };
         tried(&model, links as f64 * (address_bits + bits_for(model.weights())) + bits_for(model.biases()))
+    }
+}
+
+/// The largest count that `holds`, to within 4%.
+fn bisect(
+    guess: usize,
+    available: usize,
+    mut probe: impl FnMut(usize) -> Result<Probe>,
+    holds: impl Fn(Probe) -> bool,
+) -> Result<Probe> {
+    let (mut held, mut too_many, mut count) = (Probe::default(), None, guess.clamp(1, available));
+    loop {
+        match probe(count)? {
+            found if holds(found) => held = found,
+            _ => too_many = Some(count),
+        }
+        count = match too_many {
+            None if count < available => (count + count.div_ceil(4)).min(available),
+            Some(limit) if limit - held.images > (held.images / 25).max(1) => {
+                held.images.midpoint(limit).max(limit * 3 / 4)
+            }
+            _ => return Ok(held),
+        };
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use sparsefield_base::{
     Bitmap, Pose, Purpose, Random, Result, Stack, Workers, listed, require, require_within,
 };
-use sparsefield_core::{Match, Network, Options, Outcome, Status};
+use sparsefield_core::{Match, Network, Options, Outcome, Status, look_up};
 use sparsefield_image::Damage;
 
 use crate::interval;
@@ -20,14 +20,22 @@ const BATCH_PIXELS: usize = 2048 * 128 * 128;
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, strum::VariantNames,
 )]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Harm {
     /// Each pixel is inverted with this probability.
     Flip,
     /// A connected patch of this share of the area becomes random.
     Cluster,
+    /// Each pixel turns white with this probability.
+    LoseInk,
+    /// Each pixel turns black with this probability.
+    AddInk,
+    /// This share of the frame is painted white, from a random side.
+    PaintWhite,
+    /// This share of the frame is painted black, from a random side.
+    PaintBlack,
     /// The cue moves this many pixels along both axes, in one of the four diagonal directions.
     Shift,
     /// The cue turns by this many degrees, one way or the other.
@@ -90,7 +98,7 @@ pub struct Evaluation {
     /// Cues that were still changing when the sweeps ran out.
     pub capped: usize,
     /// The share of cues that are nearest to the right image: the ceiling for recall without
-    /// alignment.
+    /// alignment. Under one-sided damage, nearest means best correlated.
     pub nearest_share: f64,
 }
 
@@ -120,9 +128,13 @@ impl<'a> Experiment<'a> {
 
     /// A range of each kind, from mild to beyond what most networks survive.
     pub fn usual_levels() -> Vec<(Harm, f64)> {
-        let ranges: [(Harm, &[f64]); 5] = [
+        let ranges: [(Harm, &[f64]); 9] = [
             (Harm::Flip, &[0.0, 0.1, 0.2, 0.3, 0.4, 0.45]),
             (Harm::Cluster, &[0.1, 0.3, 0.5, 0.7]),
+            (Harm::LoseInk, &[0.25, 0.5, 0.75]),
+            (Harm::AddInk, &[0.25, 0.5, 0.75]),
+            (Harm::PaintWhite, &[0.25, 0.5, 0.75]),
+            (Harm::PaintBlack, &[0.25, 0.5, 0.75]),
             (Harm::Shift, &[1.0, 2.0, 4.0, 8.0]),
             (Harm::Rotate, &[2.0, 5.0, 10.0, 20.0]),
             (Harm::Failed, &[0.1, 0.3, 0.5]),
@@ -210,11 +222,8 @@ impl<'a> Experiment<'a> {
                 Verdict::Unmatched(status)
             };
             let pixel_error = result.distance(right) as f64 / survivors.max(1) as f64;
-            let distance = |image: &&Bitmap| match &known {
-                Some(known) => image.combine(&cue, |a, b| a ^ b).count_both(known),
-                None => image.distance(&cue),
-            };
-            let nearest_is_right = images.iter().min_by_key(distance) == Some(right);
+            let found = look_up(&cue, known.as_ref(), &images, self.damage(harm, level, 0).is_one_sided());
+            let nearest_is_right = found.is_some_and(|found| images[found] == *right);
             Ok(Case { verdict, pixel_error, sweeps, nearest_is_right })
         })
     }
@@ -226,6 +235,10 @@ impl<'a> Experiment<'a> {
         match harm {
             Harm::Flip => none.with_flip(level),
             Harm::Cluster => none.with_cluster(level),
+            Harm::LoseInk => none.with_lose_ink(level),
+            Harm::AddInk => none.with_add_ink(level),
+            Harm::PaintWhite => none.with_paint_white(level),
+            Harm::PaintBlack => none.with_paint_black(level),
             Harm::Shift => {
                 none.with_pose(Pose { dx: either_way() as i32, dy: either_way() as i32, degrees: 0.0 })
             }
@@ -251,13 +264,12 @@ pub fn unstored(
 
 fn check(harm: Harm, level: f64) -> Result<()> {
     match harm {
-        Harm::Flip => require_within("flip", level, 0.0..=1.0),
-        Harm::Cluster => require_within("cluster", level, 0.0..=1.0),
         Harm::Shift => require(level >= 0.0 && level.fract() == 0.0, "shift", || {
             format!("must be a whole number of pixels, not {level}")
         }),
         Harm::Rotate => require_within("rotate", level, 0.0..=180.0),
         Harm::Failed => require_within("failed", level, 0.0..=0.99),
+        _ => Experiment::default().damage(harm, level, 0).check(),
     }
 }
 

@@ -72,6 +72,10 @@ impl Table for [Evaluation] {
             let x_label = match rows[0].damage {
                 Harm::Flip => "share of pixels flipped",
                 Harm::Cluster => "share of the area in the cluster",
+                Harm::LoseInk => "share of the ink lost",
+                Harm::AddInk => "share of the background inked",
+                Harm::PaintWhite => "share of the frame painted white",
+                Harm::PaintBlack => "share of the frame painted black",
                 Harm::Shift => "shift along both axes (pixels)",
                 Harm::Rotate => "rotation (degrees)",
                 Harm::Failed => "share of neurons failed",
@@ -105,18 +109,21 @@ impl Table for [Evaluation] {
 impl Table for [Capacity] {
     fn to_text(&self) -> String {
         let row = |row: &Capacity| {
-            let images = format!("{}{}", if row.exhausted { "all " } else { "" }, row.images);
+            let count = |images| {
+                format!("{}{images}", if row.exhausted && images == row.images { "all " } else { "" })
+            };
             [
                 row.rule.to_string(),
                 row.links.to_string(),
-                images,
+                count(row.exact_images),
+                count(row.images),
                 format!("{:.3}", row.per_link),
                 format!("{:.3}", row.per_bit),
                 percent(row.pixel_error),
             ]
         };
         align_columns(
-            ["rule", "links", "images", "per link", "pixels per bit", "pixel error"],
+            ["rule", "links", "exact images", "images", "per link", "pixels per bit", "pixel error"],
             self.iter().map(row),
             1,
         )
@@ -131,11 +138,11 @@ impl Table for [Capacity] {
             name: rows[0].rule.to_string(),
             points: rows
                 .iter()
-                .map(|row| Point { x: row.links as f64, y: row.images as f64, interval: None })
+                .map(|row| Point { x: row.links as f64, y: row.exact_images as f64, interval: None })
                 .collect(),
         };
         let lines = group(self, |row| row.rule).into_iter().map(line).collect();
-        to_svg(title, &[Chart { x_label: "links per neuron", y_label: "images recalled", lines }], 1)
+        to_svg(title, &[Chart { x_label: "links per neuron", y_label: "images recalled exactly", lines }], 1)
     }
 }
 

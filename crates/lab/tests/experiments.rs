@@ -41,6 +41,7 @@ fn capacity_ranks_the_rules_and_finds_the_dense_limit() {
         Survey::default().with_methods(methods).with_links(vec![15]).with_flip(0.02).with_tolerance(0.016);
     let rows = survey.run(&Source::Random(size()), Workers::default()).unwrap();
     assert!(rows.is_sorted_by(|a, b| a.images < b.images), "{}", rows.to_text());
+    assert!(rows.iter().all(|row| row.exact_images > 0) && rows[3].exact_images < rows[3].images / 2);
     assert!((0.12..0.16).contains(&rows[3].per_link), "{}", rows.to_text());
 }
 
@@ -49,7 +50,7 @@ fn capacity_says_when_the_images_run_out() {
     let images = Stack::collect(size(), random_patterns(size(), 3, 0, Workers::SERIAL).unwrap().iter());
     let rows =
         Survey::default().with_links(vec![7]).run(&Source::Images(images), Workers::default()).unwrap();
-    assert_eq!((rows[0].images, rows[0].exhausted), (3, true));
+    assert_eq!((rows[0].images, rows[0].exact_images, rows[0].exhausted), (3, 3, true));
 }
 
 #[test]

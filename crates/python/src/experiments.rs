@@ -9,6 +9,7 @@ use sparsefield_lab::{Experiment, Source, Survey, Table, unstored};
 use crate::bridge::{Array, Packed, Shape, choice, packed, run, size, stack};
 use crate::network::{PyNetwork, PyOptions};
 use crate::topology::{Wiring, blueprint};
+use crate::training::{Limits, limited};
 
 /// Rows as JSON, text, CSV and SVG.
 type Rendered = (String, String, String, String);
@@ -50,6 +51,7 @@ pub struct PySurvey {
     rules: Vec<String>,
     links: Vec<usize>,
     wiring: Wiring,
+    limits: Limits,
     flip: f64,
     tolerance: f64,
     seed: u64,
@@ -58,7 +60,7 @@ pub struct PySurvey {
 
 #[pyfunction]
 pub fn capacity(py: Python, images: Option<Packed>, shape: Shape, given: PySurvey) -> PyResult<Rendered> {
-    let PySurvey { rules, links, wiring, flip, tolerance, seed, threads } = given;
+    let PySurvey { rules, links, wiring, limits, flip, tolerance, seed, threads } = given;
     let source = match &images {
         Some(images) => Source::Images(stack(size(shape)?, images)?),
         None => Source::Random(size(shape)?),
@@ -68,6 +70,7 @@ pub fn capacity(py: Python, images: Option<Packed>, shape: Shape, given: PySurve
         .with_methods(methods)
         .with_links(links)
         .with_wiring(blueprint(wiring)?)
+        .with_learning(limited(limits))
         .with_flip(flip)
         .with_tolerance(tolerance)
         .with_seed(seed);

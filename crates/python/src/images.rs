@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use sparsefield_base::Pose;
 use sparsefield_image::{Damage, ImageSet, Masks, find, write};
 
-use crate::bridge::{self, Array, Packed, Shape, packed, run, size, stack};
+use crate::bridge::{self, Array, Packed, Shape, choice, packed, run, size, stack};
 
 /// The images, their shape, their names, and notices for the user.
 type Read<'py> = (Array<'py, u8>, Shape, Vec<String>, Vec<String>);
@@ -77,6 +77,11 @@ pub fn write_image(py: Python, path: PathBuf, image: Packed, shape: Shape) -> Py
 pub struct PyDamage {
     flip: f64,
     cluster: f64,
+    lose_ink: f64,
+    add_ink: f64,
+    paint_white: f64,
+    paint_black: f64,
+    side: Option<String>,
     shift: (i32, i32),
     rotate: f64,
     seed: u64,
@@ -90,10 +95,15 @@ pub fn degrade<'py>(
     shape: Shape,
     given: PyDamage,
 ) -> PyResult<Array<'py, u8>> {
-    let PyDamage { flip, cluster, shift: (dx, dy), rotate: degrees, seed, threads } = given;
-    let (damage, images) = (
-        Damage::default().with_flip(flip).with_cluster(cluster).with_pose(Pose { dx, dy, degrees }),
-        stack(size(shape)?, &images)?,
-    );
-    Ok(packed(py, run(py, threads, |workers| damage.apply_all(&images, seed, workers))?))
+    let damage = Damage::default()
+        .with_pose(Pose { dx: given.shift.0, dy: given.shift.1, degrees: given.rotate })
+        .with_paint_white(given.paint_white)
+        .with_paint_black(given.paint_black)
+        .with_side(given.side.map(|side| choice("side", &side)).transpose()?)
+        .with_cluster(given.cluster)
+        .with_lose_ink(given.lose_ink)
+        .with_add_ink(given.add_ink)
+        .with_flip(given.flip);
+    let images = stack(size(shape)?, &images)?;
+    Ok(packed(py, run(py, given.threads, |workers| damage.apply_all(&images, given.seed, workers))?))
 }

@@ -22,7 +22,7 @@ mod _native {
     #[pymodule_export]
     use crate::topology::PyTopology;
     #[pymodule_export]
-    use crate::training::train;
+    use crate::training::{add, remove, train};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

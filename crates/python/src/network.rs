@@ -91,7 +91,7 @@ impl PyNetwork {
         if self.model().is_ok() { "sparse" } else { "dense" }
     }
 
-    fn model(&self) -> PyResult<&Model> {
+    pub fn model(&self) -> PyResult<&Model> {
         match &self.0 {
             Kind::Sparse(model) => Ok(model),
             Kind::Dense(_) => Err(PyTypeError::new_err("a dense network has no model file")),

@@ -2,55 +2,43 @@
 
 use fearless_simd::dispatch;
 use sparsefield_base::Result;
+use sparsefield_core::simd;
 
 use crate::draft::Neuron;
-use crate::lessons::Lessons;
-use crate::rule::{WIDE_THRESHOLD, error, loss, threshold};
-use crate::train::Job;
+use crate::job::Job;
+use crate::rule::{error, loss, threshold};
+use crate::settings::Settings;
+use crate::targets::Targets;
+use crate::tuning::*;
 
 /// Neurons are independent, so this many are corrected side by side in one vector.
 const LANES: usize = 16;
 type Lanes = [f32; LANES];
 
-/// Epochs that use the wide threshold, before the dynamic one takes over.
-const WIDE_EPOCHS: usize = 10;
-/// A correction removes this many times an image's error, divided by the number of images. So an
-/// epoch moves the weights about as far whether there are few images or many.
-const PACE: f32 = 18.0;
-/// Scales for rounding, as the size of the largest weight, finest first. Each extra binary digit
-/// costs an adder in recall.
-const SCALES: [f32; 7] = [15.0, 8.0, 6.0, 4.0, 3.0, 2.0, 1.0];
-/// Rounded weights are judged against a threshold a little beyond the one that they were corrected
-/// towards, so that those which reach it can still be told apart.
-const JUDGING_THRESHOLD: f32 = 1.1 * WIDE_THRESHOLD;
-/// The extra loss, over all the images, that a neuron accepts in return for coarser weights, for
-/// each of its first 40 inputs.
-const PRICE_OF_DIGITS: f32 = 0.0007;
-/// Noise weakens the inputs and not the bias. At 20% flips, the bias counts for this much more.
-const BIAS_EXCESS: f32 = 1.0 / 0.6 - 1.0;
-
 /// Gives a neuron Hebb's weights, scaled down only if they would not fit.
-pub(crate) fn hebb(own: usize, neuron: &mut Neuron, lessons: &Lessons) {
-    let sum = |source: u32| lessons.hebb(own, source as usize);
-    let largest = neuron.links.iter().map(|link| sum(link.source).abs()).fold(127, i32::max);
+pub(crate) fn hebb(own: usize, neuron: &mut Neuron, Job { targets, settings, .. }: Job) {
+    let most = settings.largest_weight(127.0);
+    let sum = |source: u32| targets.hebb(own, source as usize);
+    let largest = neuron.links.iter().map(|link| sum(link.source).abs()).fold(most as i32, i32::max);
     for link in &mut neuron.links {
-        link.weight = (sum(link.source) as f32 * 127.0 / largest as f32).round() as i8;
+        link.weight = (sum(link.source) as f32 * most / largest as f32).round() as i8;
     }
 }
 
 /// Corrects the weights of the given neurons, each with its pixel. Returns, for the start and for
 /// each epoch, the pixels of all images that their best rounded weights so far leave unstable.
 pub(crate) fn correct(neurons: &mut [(usize, &mut Neuron)], job: Job) -> Result<Vec<usize>> {
-    let Job { lessons, settings, workers } = job;
+    let Job { targets, settings, workers } = job;
     let curves = workers.map("correcting", neurons.chunks_mut(LANES), |group| {
-        Ok(dispatch!(sparsefield_core::simd(settings.level), _ => correct_group(group, lessons, settings.epochs)))
+        Ok(dispatch!(simd(settings.level), _ => correct_group(group, targets, settings)))
     })?;
     Ok((0..=settings.epochs).map(|epoch| curves.iter().map(|curve| curve[epoch]).sum()).collect())
 }
 
 #[inline(always)]
-fn correct_group(neurons: &mut [(usize, &mut Neuron)], lessons: &Lessons, epochs: usize) -> Vec<usize> {
-    let group = Group::new(neurons, lessons);
+fn correct_group(neurons: &mut [(usize, &mut Neuron)], targets: &Targets, settings: &Settings) -> Vec<usize> {
+    let (epochs, finest_scale) = (settings.epochs, settings.largest_weight(SCALES[0]));
+    let group = Group::new(neurons, targets);
     let mut weights = vec![[0.0; LANES]; group.inputs_each];
     for (lane, (_, neuron)) in neurons.iter().enumerate() {
         weights[0][lane] = neuron.bias.into();
@@ -60,18 +48,18 @@ fn correct_group(neurons: &mut [(usize, &mut Neuron)], lessons: &Lessons, epochs
             .for_each(|(weight, link)| weight[lane] = link.weight.into());
     }
     let unstable = |rounded: &Rounded| rounded.unstable[..neurons.len()].iter().sum::<f32>() as usize;
-    let mut best = group.round(&weights, SCALES[0]);
+    let mut best = group.round(&weights, finest_scale);
     let mut curve = vec![unstable(&best)];
     for epoch in 0..epochs {
         group.run_epoch(&mut weights, epoch < WIDE_EPOCHS);
-        best.adopt(&group.round(&weights, SCALES[0]), best.loss);
+        best.adopt(&group.round(&weights, finest_scale), best.loss);
         curve.push(unstable(&best));
     }
     let (finest, bearable) = (
         best.weights.clone(),
         best.loss.map(|loss| loss + PRICE_OF_DIGITS * group.inputs_each.min(40) as f32),
     );
-    for &scale in &SCALES[1..] {
+    for &scale in SCALES.iter().filter(|&&scale| scale < finest_scale) {
         best.adopt(&group.round(&finest, scale), bearable);
     }
     curve[epochs] = unstable(&best);
@@ -102,15 +90,15 @@ struct Rounded {
 
 impl Group {
     #[inline(always)]
-    fn new(neurons: &[(usize, &mut Neuron)], lessons: &Lessons) -> Self {
+    fn new(neurons: &[(usize, &mut Neuron)], targets: &Targets) -> Self {
         let inputs_each = neurons[0].1.links.len() + 1;
-        let mut inputs = vec![[1.0; LANES]; lessons.count() * inputs_each];
+        let mut inputs = vec![[1.0; LANES]; targets.count() * inputs_each];
         for (image, inputs) in inputs.chunks_mut(inputs_each).enumerate() {
             for (lane, (own, neuron)) in neurons.iter().enumerate() {
-                let wanted = lessons.spin(*own, image);
+                let wanted = targets.spin(*own, image);
                 inputs[0][lane] = wanted as f32;
                 for (input, link) in inputs[1..].iter_mut().zip(&neuron.links) {
-                    input[lane] = (wanted * lessons.spin(link.source as usize, image)) as f32;
+                    input[lane] = (wanted * targets.spin(link.source as usize, image)) as f32;
                 }
             }
         }

@@ -1,49 +1,171 @@
-//! The images to be stored, seen from each neuron.
+//! The problem, stated once: these inputs must give these targets.
+//!
+//! A lesson is the mean cue that one kind of damage makes of one image, with that image as its
+//! target. A drill is one kind of damage, with a lesson for each image. Each mean is a gain times a
+//! feature of the source, such as its value in that image, plus an offset. Gain and offset depend
+//! only on the source's region, which is what lets many candidates be scored at once.
 
-use sparsefield_base::{Bitmap, Result, Size, Stack, Workers};
-use sparsefield_core::{Catalog, columns};
+use std::ops::Range;
 
-/// The training images, and for each pixel its column: its value in every image, one bit each.
-pub(crate) struct Lessons {
-    pub size: Size,
-    pub images: Vec<Bitmap>,
-    pub catalog: Catalog,
-    columns: Vec<u64>,
+use sparsefield_base::{Bitmap, Result, Size, Stack};
+use sparsefield_core::look_up;
+use sparsefield_image::{Damage, Side};
+
+use crate::job::Job;
+use crate::targets::Targets;
+use crate::tuning::*;
+
+/// Regions are the quarters of the frame, row by row.
+pub(crate) const REGIONS: usize = 4;
+/// Each drill's lessons and features are padded to a multiple of this.
+pub(crate) const PADDING: usize = 8;
+
+/// One kind of damage.
+#[derive(Clone)]
+pub(crate) struct Drill {
+    /// The damage that it stands for, if real recalls of that should be tried too.
+    pub damage: Option<Damage>,
+    /// The features that its lessons read, one each, and the place of the first lesson.
+    pub features: Range<usize>,
+    pub first_lesson: usize,
+    pub gain: [f32; REGIONS],
+    pub offset: [f32; REGIONS],
 }
 
-impl Lessons {
-    pub fn new(names: &[String], images: &Stack, workers: Workers) -> Result<Self> {
-        let catalog = Catalog::new(names, images)?;
-        Ok(Self {
-            size: images.size(),
-            images: images.iter().collect(),
-            catalog,
-            columns: columns(images, workers)?,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Lesson {
+    pub image: usize,
+    /// Zero for padding.
+    pub weight: f32,
+    /// What its margin is multiplied by before it is judged.
+    pub scale: f32,
+    /// The size of a typical input.
+    pub reach: f32,
+    /// Whether the image must be a fixed point of it.
+    pub is_clean: bool,
+}
+
+pub(crate) struct Lessons<'a> {
+    pub targets: &'a Targets,
+    /// Images that must lead elsewhere from now on. Their values are features too.
+    pub forgotten: Option<Targets>,
+    pub drills: Vec<Drill>,
+    pub lessons: Vec<Lesson>,
+    pub features: usize,
+    pub regions: usize,
+}
+
+impl<'a> Lessons<'a> {
+    /// Whether a job has few enough images to rehearse more than flips.
+    pub fn rehearses(job: Job) -> bool {
+        job.targets.count() <= MOST_REHEARSED
+    }
+
+    /// All that the job rehearses.
+    pub fn for_job(job: Job<'a>) -> Self {
+        if Self::rehearses(job) { Self::plain(job.targets).rehearsed() } else { Self::plain(job.targets) }
+    }
+
+    /// The clean images, and their flips.
+    pub fn plain(targets: &'a Targets) -> Self {
+        let features = targets.count().next_multiple_of(PADDING);
+        let mut lessons =
+            Self { targets, forgotten: None, drills: Vec::new(), lessons: Vec::new(), features, regions: 1 };
+        let (kept, lesson) = (1.0 - 2.0 * FLIP as f32, Lesson { weight: 0.5, ..Lesson::default() });
+        lessons.add_for_each_image(
+            [(1.0, 0.0); REGIONS],
+            Lesson { scale: 1.0, reach: 1.0, is_clean: true, ..lesson },
+        );
+        lessons
+            .add_for_each_image([(kept, 0.0); REGIONS], Lesson { scale: 1.0 / kept, reach: kept, ..lesson });
+        lessons
+    }
+
+    /// Also lost ink, added ink, and each half painted over.
+    fn rehearsed(mut self) -> Self {
+        let one_sided = Lesson { scale: ONE_SIDED_SCALE, ..Lesson::default() };
+        let (ink, paint) = (
+            Lesson { weight: INK_WEIGHT, reach: INK_REACH, ..one_sided },
+            Lesson { weight: PAINT_WEIGHT, reach: 1.0, ..one_sided },
+        );
+        let (none, quarters) = (Damage::default(), Size::new(2, 2).expect("a small size"));
+        let white = (-1.0, none.with_lose_ink(INK.into()), none.with_paint_white(0.5));
+        let black = (1.0, none.with_add_ink(INK.into()), none.with_paint_black(0.5));
+        for (tone, inked, painted) in [white, black] {
+            self.add_for_each_image([(1.0 - INK, INK * tone); REGIONS], ink).damage = Some(inked);
+            for side in Side::ALL.into_iter().filter(|_| !self.targets.layout.is_vector()) {
+                let is_painted = |region: usize| side.covers(0.5, quarters, region % 2, region / 2);
+                let means =
+                    std::array::from_fn(|region| if is_painted(region) { (0.0, tone) } else { (1.0, 0.0) });
+                self.add_for_each_image(means, paint).damage = Some(painted.with_side(side));
+                self.regions = REGIONS;
+            }
+        }
+        self
+    }
+
+    /// Also leads each of `images` to the stored image that is nearest to it.
+    pub fn forgetting(mut self, images: &Stack, job: Job) -> Result<Self> {
+        let nearest = |image: Bitmap| look_up(&image, None, &self.targets.images, false).unwrap_or(0);
+        let heirs: Vec<_> = images.iter().map(nearest).collect();
+        let weight = (self.targets.count() as f32 / heirs.len() as f32).min(MOST_FORGETTING);
+        let lesson = Lesson { weight, scale: 1.0, reach: 1.0, ..Lesson::default() };
+        self.add(self.features, heirs.into_iter(), [(1.0, 0.0); REGIONS], lesson);
+        self.features += images.len().next_multiple_of(PADDING);
+        Ok(Self { forgotten: Some(Targets::new(images, job.workers)?), ..self })
+    }
+
+    fn add_for_each_image(&mut self, means: [(f32, f32); REGIONS], lesson: Lesson) -> &mut Drill {
+        self.add(0, 0..self.targets.count(), means, lesson)
+    }
+
+    fn add(
+        &mut self,
+        first_feature: usize,
+        images: impl Iterator<Item = usize>,
+        means: [(f32, f32); REGIONS],
+        lesson: Lesson,
+    ) -> &mut Drill {
+        let first_lesson = self.lessons.len();
+        self.lessons.extend(images.map(|image| Lesson { image, ..lesson }));
+        self.lessons
+            .resize(self.lessons.len().next_multiple_of(PADDING), Lesson { reach: 1.0, ..Lesson::default() });
+        self.drills.push(Drill {
+            damage: None,
+            features: first_feature..first_feature + self.lessons.len() - first_lesson,
+            first_lesson,
+            gain: means.map(|(gain, _)| gain),
+            offset: means.map(|(_, offset)| offset),
+        });
+        self.drills.last_mut().expect("it has just been added")
+    }
+
+    pub fn is_rehearsed(&self) -> bool {
+        self.drills.iter().any(|drill| drill.damage.is_some())
+    }
+
+    pub fn region_of(&self, neuron: usize) -> usize {
+        let (size, (x, y)) = (self.targets.layout.size(), self.targets.layout.position(neuron));
+        let is_at = |side: Side| self.regions > 1 && side.covers(0.5, size, x as usize, y as usize);
+        usize::from(is_at(Side::Right)) + 2 * usize::from(is_at(Side::Bottom))
+    }
+
+    /// A neuron's features, each +1 or −1, or 0 for padding.
+    pub fn features_of(&self, neuron: usize) -> Vec<f32> {
+        let mut features = Vec::with_capacity(self.features);
+        for images in [self.targets].into_iter().chain(&self.forgotten) {
+            features.extend((0..images.count()).map(|image| images.spin(neuron, image) as f32));
+            features.resize(features.len().next_multiple_of(PADDING), 0.0);
+        }
+        features
+    }
+
+    /// The mean input in each lesson from a source with these features.
+    pub fn means(&self, features: &[f32], region: usize) -> impl Iterator<Item = f32> {
+        self.drills.iter().flat_map(move |drill| {
+            features[drill.features.clone()]
+                .iter()
+                .map(move |feature| drill.gain[region] * feature + drill.offset[region])
         })
-    }
-
-    /// The number of images.
-    #[inline]
-    pub fn count(&self) -> usize {
-        self.images.len()
-    }
-
-    #[inline]
-    pub fn column(&self, pixel: usize) -> &[u64] {
-        let words = self.count().div_ceil(64);
-        &self.columns[pixel * words..][..words]
-    }
-
-    /// A pixel's value in one image, as +1 or −1.
-    #[inline]
-    pub fn spin(&self, pixel: usize, image: usize) -> i32 {
-        2 * (self.column(pixel)[image / 64] >> (image % 64) & 1) as i32 - 1
-    }
-
-    /// Hebb's weight: the images in which two pixels agree, less those in which they differ.
-    #[inline]
-    pub fn hebb(&self, a: usize, b: usize) -> i32 {
-        let differing = self.column(a).iter().zip(self.column(b)).map(|(a, b)| (a ^ b).count_ones());
-        self.count() as i32 - 2 * differing.sum::<u32>() as i32
     }
 }

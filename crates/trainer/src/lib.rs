@@ -1,9 +1,11 @@
 //! Stores images in a sparse Hopfield network.
 //!
-//! One rule drives everything: a neuron's error on an image is how far its field falls short of a
-//! threshold, and each link is corrected in proportion to that error. On a given topology the
-//! corrections are added to the weights. With learned wiring, the links that would get the largest
-//! corrections are the ones that the neuron takes.
+//! The problem is always the same: these inputs must give these targets, from these allowed sources.
+//! The inputs are the clean images and their rehearsed damage. A neuron's error on one is how far
+//! its field falls short of a threshold, and each link is corrected in proportion to that error. On
+//! a given topology the corrections are added to the weights. With learned wiring, the links that
+//! would get the largest corrections are the ones that the neuron takes. Real recalls then show
+//! which neurons must choose again.
 //!
 //! ```
 //! use sparsefield_base::{Bitmap, Size, Stack, Workers};
@@ -18,17 +20,34 @@
 //! # Ok::<(), sparsefield_base::Error>(())
 //! ```
 
+mod adam;
 mod correction;
 mod draft;
+mod edit;
+mod fixed;
+mod job;
 mod learned;
 mod lessons;
+mod limits;
+mod polish;
+mod practice;
+mod relearn;
+mod repair;
 mod report;
 mod rule;
 mod settings;
+mod targets;
 mod train;
+mod trained;
 mod trial;
+mod tuning;
+mod verdict;
 mod wiring;
 
-pub use report::{ImageReport, Report, Twins};
+pub use edit::{add, remove};
+pub use report::{ImageReport, Report};
 pub use settings::{Rule, Settings};
-pub use train::{Trained, train};
+pub use targets::Twins;
+pub use train::train;
+pub use trained::Trained;
+pub use verdict::{Advice, Verdict};

@@ -1,13 +1,14 @@
 //! How well a model stores its images, found by recalling them.
 
 use serde::Serialize;
-use sparsefield_base::{Result, listed};
-use sparsefield_core::{Model, Options};
+use sparsefield_base::{Bitmap, Result, listed};
+use sparsefield_core::Model;
 
-use crate::lessons::Lessons;
-use crate::train::Job;
-use crate::trial::Trial;
-use crate::{Rule, Settings};
+use crate::job::Job;
+use crate::targets::Twins;
+use crate::trial::{Case, Trial, shortfall};
+use crate::tuning::*;
+use crate::verdict::{Advice, Verdict};
 
 /// The outcome of training.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -15,42 +16,42 @@ use crate::{Rule, Settings};
 pub struct Report {
     /// Links into each neuron.
     pub links: usize,
-    /// The share of stored pixels that are unstable, at the start and after each epoch. With learned
-    /// wiring, it is given before and after the corrections that follow each search.
+    /// The share of stored pixels that are unstable, at the start and after each epoch. Where links
+    /// are chosen, each round of repair counts as an epoch.
     pub error_by_epoch: Vec<f64>,
     /// Each image, in the order given.
     pub images: Vec<ImageReport>,
     /// Pairs of images that no network can tell apart.
     pub twins: Vec<Twins>,
-    /// Links that rewiring replaced.
+    /// Links that rewiring or editing replaced or added.
     pub rewired_links: usize,
-    /// What would help, if some image is not stored or does not recall well.
-    pub advice: Option<String>,
+    /// Whether every image but the twins has a good verdict.
+    pub recalls_well: bool,
+    /// What would help, if not.
+    pub advice: Option<Advice>,
+    /// Ranks attempts: the share of cues that lookup gets right and the network does not.
+    #[serde(skip)]
+    pub(crate) shortfall: f64,
 }
 
-/// How well one image is stored.
+/// How well one image is stored. The shares are of cues with [`Report::FLIP`] flips.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ImageReport {
     /// Its name.
     pub name: String,
+    /// What the figures come to.
+    pub verdict: Verdict,
     /// The pixels that one sweep changes in the clean image.
     pub unstable_pixels: usize,
-    /// The share of cues with [`Report::FLIP`] flips that were recalled exactly.
+    /// The share that was recalled exactly.
     pub exact_share: f64,
-    /// The mean share of wrong pixels after recall from those cues.
+    /// The share that ended in another stored image.
+    pub other_share: f64,
+    /// The share that was nearest to this image: the ceiling for any network.
+    pub nearest_share: f64,
+    /// The mean share of wrong pixels after recall.
     pub pixel_error: f64,
-}
-
-/// Two images that are equal, or that differ in one pixel. That pixel's neuron sees the same inputs
-/// in both, so at most one of them can be stable.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Twins {
-    /// The indices of the two images.
-    pub images: [usize; 2],
-    /// The pixels in which they differ: 0 or 1.
-    pub distance: usize,
 }
 
 impl ImageReport {
@@ -59,120 +60,116 @@ impl ImageReport {
         self.unstable_pixels == 0
     }
 
-    /// Whether it is stored, and comes back from noise with at most 0.1% of its pixels wrong.
+    /// Whether it is stored, and comes back from noise about as often as lookup finds it.
     pub fn recalls_well(&self) -> bool {
-        self.stored() && self.pixel_error <= Report::TOLERATED_ERROR
+        self.verdict.is_good()
+    }
+
+    fn new(image: usize, unstable_pixels: usize, cases: &[&Case], job: Job) -> Self {
+        let share = |test: fn(&Case) -> bool| {
+            cases.iter().filter(|case| test(case)).count() as f64 / cases.len() as f64
+        };
+        let (exact_share, other_share) = (share(|case| case.wrong == 0), share(|case| case.is_confused));
+        let nearest_share = share(|case| case.is_findable);
+        // Only the cues on which the two disagree make their difference uncertain.
+        let uncertainty = (share(|case| case.is_findable != (case.wrong == 0)) / cases.len() as f64).sqrt();
+        let is_like = |other: &Bitmap| {
+            (1..=job.neurons() / SIMILAR).contains(&other.distance(&job.targets.images[image]))
+        };
+        let verdict = if unstable_pixels > 0 {
+            Verdict::Unstable
+        } else if nearest_share - exact_share > TOLERATED_SHORTFALL + uncertainty {
+            if 2.0 * other_share > 1.0 - exact_share { Verdict::Confused } else { Verdict::Inexact }
+        } else if other_share > TOLERATED_SHORTFALL && job.targets.images.iter().any(is_like) {
+            Verdict::Ambiguous
+        } else {
+            Verdict::Recalled
+        };
+        let pixel_error =
+            cases.iter().map(|case| case.wrong).sum::<usize>() as f64 / (cases.len() * job.neurons()) as f64;
+        Self {
+            name: String::new(),
+            verdict,
+            unstable_pixels,
+            exact_share,
+            other_share,
+            nearest_share,
+            pixel_error,
+        }
     }
 }
 
 impl Report {
     /// The share of pixels flipped in the cues that verify a model.
-    pub const FLIP: f64 = 0.2;
-    /// The mean share of wrong pixels up to which an image counts as recalled.
-    pub const TOLERATED_ERROR: f64 = 0.001;
+    pub const FLIP: f64 = FLIP;
 
-    /// Recalls every image from itself and from noise. `curve` has the unstable pixels by epoch.
-    pub(crate) fn verify(model: &Model, curve: &[usize], job: Job) -> Result<Self> {
-        let Job { lessons, settings, .. } = job;
-        let (count, pixels) = (lessons.count(), lessons.size.pixels());
-        let cues_each = (256 / count).max(4);
-        let one_sweep = Options::default().with_sweeps(1);
-        let clean = Trial { cues: count, flip: 0.0, options: one_sweep }.mistakes(model, job)?;
-        let noisy = Trial { cues: count * cues_each, flip: Self::FLIP, options: Options::default() }
-            .mistakes(model, job)?;
-        let error_by_epoch =
-            curve.iter().map(|&unstable| unstable as f64 / (count * pixels) as f64).collect();
-        let image_report = |(image, name): (usize, &String)| {
-            let wrong: Vec<_> = noisy[image..].iter().step_by(count).copied().collect();
-            ImageReport {
-                name: name.clone(),
-                unstable_pixels: clean[image],
-                exact_share: wrong.iter().filter(|&&pixels| pixels == 0).count() as f64 / cues_each as f64,
-                pixel_error: wrong.iter().sum::<usize>() as f64 / (cues_each * pixels) as f64,
-            }
+    /// Recalls every image from itself and from noise that no repair has seen. `unstable` has the
+    /// unstable pixels by epoch. The images are not named yet.
+    pub(crate) fn verify(model: &Model, unstable: &[usize], job: Job) -> Result<Self> {
+        let targets = job.targets;
+        let (clean, mut noisy) = (Trial::clean().run(model, job, 0)?, Trial::noise(job).run(model, job, 0)?);
+        let of_image = |image: usize| {
+            let cases: Vec<_> = noisy[image..].iter().step_by(targets.count()).collect();
+            Ok(ImageReport::new(image, clean[image].wrong, &cases, job))
         };
-        let images = lessons.catalog.names().iter().enumerate().map(image_report).collect();
-        let mut report = Self {
+        let images = job.workers.map("", 0..targets.count(), of_image)?;
+        let separable = || {
+            images
+                .iter()
+                .enumerate()
+                .filter(|&(image, _)| targets.is_separable(image))
+                .map(|(_, report)| report)
+        };
+        let recalls_well = separable().all(ImageReport::recalls_well);
+        noisy.retain(|case| targets.is_separable(case.image));
+        // Among networks that recall next to nothing, the one with fewer wrong pixels is better.
+        let error = separable().map(|image| image.pixel_error + f64::from(!image.stored())).sum::<f64>()
+            / targets.count() as f64;
+        Ok(Self {
             links: model.topology().links(),
-            error_by_epoch,
-            images,
-            twins: twins(lessons),
+            error_by_epoch: unstable
+                .iter()
+                .map(|&pixels| pixels as f64 / (targets.count() * job.neurons()) as f64)
+                .collect(),
+            twins: targets.twins.clone(),
             rewired_links: 0,
-            advice: None,
-        };
-        let all_well = report.separable().all(ImageReport::recalls_well);
-        report.advice = (!all_well).then(|| advice(settings).into());
-        Ok(report)
-    }
-
-    /// The share of noisy cues that were recalled exactly, leaving out twins.
-    pub(crate) fn exact_share(&self) -> f64 {
-        1.0 - self.mean(|image| 1.0 - image.exact_share)
-    }
-
-    /// Ranks attempts. It is at most one if every image recalls well, and above one if not.
-    pub(crate) fn shortfall(&self) -> f64 {
-        let unstored = self.mean(|image| f64::from(!image.stored()));
-        let error = self.mean(|image| image.pixel_error);
-        match self.advice {
-            None => 1.0 - self.exact_share(),
-            Some(_) => 1.0 + 0.1 * libm::log1p(error / Self::TOLERATED_ERROR) + unstored,
-        }
-    }
-
-    fn mean(&self, figure: impl Fn(&ImageReport) -> f64) -> f64 {
-        self.separable().map(figure).sum::<f64>() / self.separable().count().max(1) as f64
-    }
-
-    /// The images that have no twin one pixel away.
-    fn separable(&self) -> impl Iterator<Item = &ImageReport> {
-        let is_twin =
-            |image| self.twins.iter().any(|twins| twins.distance == 1 && twins.images.contains(&image));
-        self.images.iter().enumerate().filter(move |&(image, _)| !is_twin(image)).map(|(_, report)| report)
+            recalls_well,
+            advice: (!recalls_well).then(|| Advice::after(job.settings)),
+            shortfall: shortfall(&noisy) + error,
+            images,
+        })
     }
 
     /// A line for each thing that a user should know went wrong.
     pub fn warnings(&self) -> Vec<String> {
-        let name = |image: usize| &self.images[image].name;
-        let twins = [(0, "the same image"), (1, "one pixel apart, so that they cannot both be stable")];
-        let twins = twins.into_iter().filter_map(|(distance, heading)| {
-            let pairs = self.twins.iter().filter(|twins| twins.distance == distance);
-            let pairs: Vec<_> =
-                pairs.map(|&Twins { images: [a, b], .. }| format!("{} and {}", name(a), name(b))).collect();
-            (!pairs.is_empty()).then(|| format!("{heading}: {}", listed(&pairs)))
-        });
-        let list = |heading: &str, include: fn(&ImageReport) -> bool| {
-            let names: Vec<_> =
-                self.images.iter().filter(|image| include(image)).map(|image| image.name.as_str()).collect();
-            (!names.is_empty()).then(|| format!("{heading}: {}", listed(&names)))
+        let line = |heading: &str, items: Vec<String>| {
+            (!items.is_empty()).then(|| format!("{heading}: {}", listed(&items)))
         };
-        let unstored = list("not stored exactly", |image| !image.stored());
-        let weak = list("stored, but not recalled well from 20% flips", |image| {
-            image.stored() && !image.recalls_well()
-        });
-        twins.chain(unstored).chain(weak).chain(self.advice.clone()).collect()
+        let pairs = |distance| {
+            let twins = self.twins.iter().filter(|twins| twins.distance == distance);
+            twins
+                .map(|twins| twins.images.map(|image| self.images[image].name.as_str()).join(" and "))
+                .collect()
+        };
+        let names = |verdict| {
+            self.images
+                .iter()
+                .filter(|image| image.verdict == verdict)
+                .map(|image| image.name.clone())
+                .collect()
+        };
+        let lines = [
+            line("the same image", pairs(0)),
+            line("one pixel apart, so that they cannot both be stable", pairs(1)),
+            line("not stored exactly", names(Verdict::Unstable)),
+            line("stored, but often not recalled exactly from noise", names(Verdict::Inexact)),
+            line("stored, but noise often leads to another image", names(Verdict::Confused)),
+            line(
+                "so like another image that noise confuses them, whatever the network",
+                names(Verdict::Ambiguous),
+            ),
+            self.advice.map(|advice| advice.to_string()),
+        ];
+        lines.into_iter().flatten().collect()
     }
-}
-
-fn advice(settings: &Settings) -> &'static str {
-    match settings.rule() {
-        Rule::Learned if settings.links.is_some() => {
-            "ask for more links, or leave their number to the trainer"
-        }
-        Rule::Learned => "more links did not help; use a larger size, or images that differ more",
-        Rule::Paper if settings.rewire => "use a topology with more links, or fewer images",
-        _ => "rewire the topology, use one with more links, or let the trainer learn the wiring",
-    }
-}
-
-/// Pairs each image with the first earlier one that is within a pixel of it.
-fn twins(lessons: &Lessons) -> Vec<Twins> {
-    let dark: Vec<_> = lessons.images.iter().map(|image| image.count_dark()).collect();
-    let twin_of = |b: usize| {
-        let alike = (0..b).filter(|&a| dark[a].abs_diff(dark[b]) <= 1);
-        alike
-            .map(|a| Twins { images: [a, b], distance: lessons.images[a].distance(&lessons.images[b]) })
-            .find(|twins| twins.distance <= 1)
-    };
-    (0..lessons.count()).filter_map(twin_of).collect()
 }

@@ -3,11 +3,7 @@
 //! A neuron's margin on an image is its field times the value wanted of it. Everything here is in
 //! units of ‖w‖, the length of the weight vector, which is how far noise scatters the field.
 
-/// The threshold that corrections start with, and never exceed. A margin this wide survives heavy
-/// noise.
-pub(crate) const WIDE_THRESHOLD: f32 = 2.0;
-/// How far above the narrowest margin the dynamic threshold sits.
-const STRETCH: f32 = 0.4;
+use crate::tuning::{STRETCH, WIDE_THRESHOLD};
 
 /// The dynamic threshold: just beyond the worst image, so that the corrections go to it.
 #[inline(always)]

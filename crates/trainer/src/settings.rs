@@ -1,8 +1,8 @@
 //! What a caller can choose about training.
 
-use sparsefield_base::{Result, Size, Workers, require, require_within};
+use sparsefield_base::{Layout, Result, Size, require, require_within};
 use sparsefield_core::Level;
-use sparsefield_topology::{Blueprint, Topology, check_links};
+use sparsefield_topology::{Topology, check_links};
 
 /// How much of the network is trained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
@@ -26,12 +26,18 @@ pub enum Rule {
 pub struct Settings {
     /// The rule: by default `Paper` if there is a topology, and `Learned` if not.
     pub rule: Option<Rule>,
-    /// The wiring to keep. Without one, the rules for fixed wiring draw the default [`Blueprint`].
+    /// The wiring to keep. Without one, the rules for fixed wiring draw the default [`Blueprint`](sparsefield_topology::Blueprint).
     #[serde(skip)]
     pub topology: Option<Topology>,
     /// Links into each neuron. By default, learned wiring takes as few as recall well, from 7 up.
     pub links: Option<usize>,
-    /// Replace those links of the topology that keep an image from being stored.
+    /// The longest that a link may be, in pixels.
+    pub max_length: Option<f64>,
+    /// The most links that may leave one neuron.
+    pub max_fan_out: Option<usize>,
+    /// The largest size that a weight may have.
+    pub max_weight: Option<usize>,
+    /// Replace those links of the topology that keep the images from being recalled.
     pub rewire: bool,
     /// Start corrections from Hebb's weights, and not from zero.
     pub hebbian_start: bool,
@@ -52,6 +58,9 @@ impl Default for Settings {
             rule: None,
             topology: None,
             links: None,
+            max_length: None,
+            max_fan_out: None,
+            max_weight: None,
             rewire: false,
             hebbian_start: true,
             epochs: 60,
@@ -73,6 +82,9 @@ impl Settings {
         ?with_rule => rule: Rule;
         ?with_topology => topology: Topology;
         ?with_links => links: usize;
+        ?with_max_length => max_length: f64;
+        ?with_max_fan_out => max_fan_out: usize;
+        ?with_max_weight => max_weight: usize;
     }
 
     /// As a model keeps them.
@@ -93,12 +105,18 @@ impl Settings {
             return Ok(None);
         };
         require(asked.is_none_or(|asked| asked == size), "size", || format!("the topology is {size}"))?;
-        self.check(size)?;
+        self.check(size.into())?;
         Ok(Some(size))
     }
 
-    pub(crate) fn check(&self, size: Size) -> Result<()> {
-        check_links(size.into(), self.links.unwrap_or(1))?;
+    pub(crate) fn check(&self, layout: Layout) -> Result<()> {
+        check_links(layout, self.links.unwrap_or(1))?;
+        require_within("max_length", self.max_length.unwrap_or(1.0), 1.0..=1e9)?;
+        require(self.max_length.is_none() || !layout.is_vector(), "max_length", || {
+            "the links of a vector have no length".into()
+        })?;
+        require_within("max_fan_out", self.max_fan_out.unwrap_or(2), 2..=u32::MAX as usize)?;
+        require_within("max_weight", self.max_weight.unwrap_or(1), 1..=127)?;
         require_within("epochs", self.epochs, 0..=10_000)?;
         require(!self.rewire || (self.topology.is_some() && self.rule() == Rule::Paper), "rewire", || {
             "needs a topology to start from, and the paper rule".into()
@@ -110,18 +128,21 @@ impl Settings {
         require(self.rule() != Rule::Learned, "rule", || {
             "learned wiring takes no topology; rewire one to change only the links that must change".into()
         })?;
-        require(topology.layout().size() == size, "topology", || {
-            format!("is {}, but the images are {size}", topology.layout().size())
+        require(topology.layout() == layout, "topology", || {
+            format!("is {}, but the images are {layout}", topology.layout())
         })?;
         require(self.links.is_none_or(|links| links == topology.links()), "links", || {
             format!("the topology has {} links for each neuron", topology.links())
         })
     }
 
-    /// The wiring for a rule that does not choose its own.
-    pub(crate) fn fixed_wiring(&self, size: Size, workers: Workers) -> Result<Topology> {
-        let default = Blueprint::default().with_size(size).with_seed(self.seed);
-        let links = self.links.unwrap_or(default.links.min(size.pixels() - 1));
-        self.topology.clone().map_or_else(|| default.with_links(links).generate_with(workers), Ok)
+    /// The largest size for a weight, out of `wanted`.
+    pub(crate) fn largest_weight(&self, wanted: f32) -> f32 {
+        self.max_weight.map_or(wanted, |most| wanted.min(most as f32))
+    }
+
+    /// Whether it matters which pixel a link comes from, and not only what that pixel shows.
+    pub(crate) fn limits_wiring(&self) -> bool {
+        self.max_length.is_some() || self.max_fan_out.is_some() || self.rewire
     }
 }

@@ -1,51 +1,122 @@
-//! Trying a model on damaged copies of its images, by real recall.
+//! Trying a network on damaged copies of its images, by real recall.
 
-use sparsefield_base::{Bitmap, Purpose, Random, Result, Stack};
-use sparsefield_core::{Model, Network, Options};
+use sparsefield_base::{Bitmap, Result, Stack};
+use sparsefield_core::{Model, Network, Options, look_up};
+use sparsefield_image::Damage;
 
-use crate::train::Job;
+use crate::job::Job;
+use crate::tuning::*;
 
-/// A set of cues. Cue `i` is made from image `i` modulo their number.
-pub(crate) struct Trial<'a> {
-    pub cues: usize,
-    pub flip: f64,
-    pub options: Options<'a>,
+/// Bits of cues to hold at once.
+const BATCH_BITS: usize = 1 << 26;
+
+/// A kind of damage, and how many cues to make of each image.
+#[derive(Clone, Copy)]
+pub(crate) struct Trial {
+    damage: Damage,
+    cues_each: usize,
+    sweeps: u32,
 }
 
-impl Trial<'_> {
-    /// For each cue, the number of pixels that recall got wrong.
-    pub fn mistakes(self, model: &Model, job: Job) -> Result<Vec<usize>> {
-        let Job { lessons, settings, workers } = job;
-        let image = |cue: usize| &lessons.images[cue % lessons.count()];
-        let damaged =
-            |cue| Ok(image(cue).flipped(self.flip, &mut Random::new(settings.seed, Purpose::Rehearsal, cue)));
-        let cues = Stack::collect(lessons.size, workers.map("verifying", 0..self.cues, damaged)?);
-        let recalled = model.recall(&cues, &self.options.with_level(settings.level), workers)?;
-        Ok(recalled.images.iter().enumerate().map(|(cue, result)| result.distance(image(cue))).collect())
+/// What became of one cue.
+pub(crate) struct Case {
+    pub image: usize,
+    pub wrong: usize,
+    /// The neurons that are wrong, if the recall came near enough for them to be at fault.
+    pub trapped: Vec<u32>,
+    /// Whether it ended in another stored image.
+    pub is_confused: bool,
+    /// Whether plain lookup finds the right image.
+    pub is_findable: bool,
+}
+
+impl Trial {
+    /// One sweep of each clean image.
+    pub fn clean() -> Self {
+        Self { damage: Damage::default(), cues_each: 1, sweeps: 1 }
     }
-}
 
-/// The share of cues recalled exactly with one half hidden and 10% flips, among those whose visible
-/// half clearly differs from that of every other image.
-pub(crate) fn exact_share_from_halves(model: &Model, job: Job) -> Result<f64> {
-    let (lessons, size) = (job.lessons, job.lessons.size);
-    let left = Bitmap::from_fn(size, |x, _| 2 * x < size.width());
-    let top = Bitmap::from_fn(size, |_, y| 2 * y < size.height());
-    let clear_difference = (size.pixels() / 128).max(32);
-    let halves = [left.negative(), left, top.negative(), top];
-    let masks =
-        Stack::collect(size, halves.iter().flat_map(|known| std::iter::repeat_n(known, lessons.count())));
-    let trial = Trial { cues: masks.len(), flip: 0.1, options: Options::default().with_mask(masks) };
-    let (mut exact, mut tried) = (0, 0);
-    for (known, mistakes) in halves.iter().zip(trial.mistakes(model, job)?.chunks(lessons.count())) {
-        let visible: Vec<_> =
-            lessons.images.iter().map(|image| image.combine(known, |pixel, known| pixel & known)).collect();
-        for (half, &mistakes) in visible.iter().zip(mistakes) {
-            if visible.iter().filter(|other| other.distance(half) < clear_difference).count() == 1 {
-                tried += 1;
-                exact += u32::from(mistakes == 0);
-            }
+    /// The noise that every memory is judged by.
+    pub fn noise(job: Job) -> Self {
+        Self::of(Damage::default().with_flip(FLIP), job)
+    }
+
+    /// Noise that only a memory with links to spare survives.
+    pub fn harsh(job: Job) -> Self {
+        Self::of(Damage::default().with_flip(HARSH_FLIP), job).halved()
+    }
+
+    /// Damage that is rehearsed. Paint gives the same cue every time.
+    pub fn rehearsed(damage: Damage, job: Job) -> Self {
+        let trial = Self::of(damage, job).halved();
+        if damage.side.is_some() { Self { cues_each: 1, ..trial } } else { trial }
+    }
+
+    fn of(damage: Damage, job: Job) -> Self {
+        let cues = (TRIAL_BITS / job.neurons()).clamp(*TRIAL_CUES.start(), *TRIAL_CUES.end());
+        Self { damage, cues_each: cues.div_ceil(job.targets.count()).max(FEWEST_CUES_EACH), sweeps: 100 }
+    }
+
+    fn halved(self) -> Self {
+        Self { cues_each: self.cues_each.div_ceil(2), ..self }
+    }
+
+    /// Cue `i` is made from image `i` modulo their number. Each `round` has other noise.
+    pub fn run(self, model: &Model, job: Job, round: usize) -> Result<Vec<Case>> {
+        let Job { targets, settings, workers } = job;
+        let (images, seed) = (&targets.images, !settings.seed ^ (round as u64) << 40);
+        let (cues, step) = (self.cues_each * images.len(), (BATCH_BITS / job.neurons()).clamp(128, 4096));
+        let options = Options::default().with_sweeps(self.sweeps).with_level(settings.level);
+        let mut cases = Vec::with_capacity(cues);
+        for first in (0..cues).step_by(step) {
+            let image = |index: usize| (first + index) % images.len();
+            let damaged = |index| self.damage.apply(&images[image(index)], seed, first + index);
+            let cues =
+                Stack::generate(targets.layout, step.min(cues - first), "verifying", workers, damaged)?;
+            let results = model.recall(&cues, &options, workers)?.images;
+            cases.extend(workers.map("", 0..cues.len(), |index| {
+                let (image, result) = (image(index), results.get(index));
+                let found = look_up(&cues.get(index), None, images, self.damage.is_one_sided());
+                Ok(Case::new(
+                    image,
+                    &result,
+                    images,
+                    found.is_some_and(|found| images[found] == images[image]),
+                ))
+            })?);
         }
+        Ok(cases)
     }
-    Ok(if tried == 0 { 1.0 } else { f64::from(exact) / f64::from(tried) })
+}
+
+impl Case {
+    fn new(image: usize, result: &Bitmap, images: &[Bitmap], is_findable: bool) -> Self {
+        if *result == images[image] {
+            return Self { image, wrong: 0, trapped: Vec::new(), is_confused: false, is_findable };
+        }
+        let difference = result.combine(&images[image], |a, b| a ^ b);
+        let (wrong, is_confused) = (difference.count_dark(), images.contains(result));
+        let is_trap =
+            is_findable && !is_confused && wrong as f64 <= LARGEST_TRAP * result.layout().neurons() as f64;
+        let trapped =
+            if is_trap { difference.dark_pixels().map(|neuron| neuron as u32).collect() } else { Vec::new() };
+        Self { image, wrong, trapped, is_confused, is_findable }
+    }
+}
+
+/// Runs the trials, and leaves out the images that no network could store.
+pub(crate) fn run_all(trials: &[Trial], model: &Model, job: Job, round: usize) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for trial in trials {
+        cases.extend(
+            trial.run(model, job, round)?.into_iter().filter(|case| job.targets.is_separable(case.image)),
+        );
+    }
+    Ok(cases)
+}
+
+/// By what share of the cues exact recall falls short of plain lookup.
+pub(crate) fn shortfall(cases: &[Case]) -> f64 {
+    let lost = cases.iter().map(|case| f64::from(case.is_findable) - f64::from(case.wrong == 0));
+    lost.sum::<f64>() / cases.len().max(1) as f64
 }

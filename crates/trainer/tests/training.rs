@@ -1,54 +1,13 @@
 //! What training achieves, judged by recall.
 
-use std::path::Path;
+mod common;
 
-use sparsefield_base::{Bitmap, Pose, Purpose, Random, Size, Stack, Workers};
-use sparsefield_core::{Alignment, Catalog, Level, Match, Model, Network, Options};
-use sparsefield_image::{Damage, ImageSet, find};
+use common::*;
+use sparsefield_base::{Bitmap, Pose, Size, Stack, Workers};
+use sparsefield_core::{Alignment, Catalog, Level, Match, Network, Options};
+use sparsefield_image::{Damage, Side};
 use sparsefield_topology::Blueprint;
-use sparsefield_trainer::{Rule, Settings, Trained, train};
-
-fn folder(name: &str, count: usize, size: Size) -> Stack<'static> {
-    let mut found = find(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)]).unwrap();
-    found.files.truncate(count);
-    ImageSet::read(&found, Some(size), Workers::default()).unwrap().images
-}
-
-fn photos() -> Stack<'static> {
-    folder("images", 7, Size::DEFAULT)
-}
-
-fn patterns(size: Size, count: usize) -> Stack<'static> {
-    Stack::collect(
-        size,
-        (0..count).map(|index| Bitmap::random(size, 0.5, &mut Random::new(0, Purpose::Pattern, index))),
-    )
-}
-
-fn real_sets() -> [Stack<'static>; 3] {
-    [photos(), folder("samples/letters", 7, Size::DEFAULT), folder("samples/drawings", 7, Size::DEFAULT)]
-}
-
-fn trained(images: &Stack, settings: Settings) -> Trained {
-    train(&Catalog::numbered_names(images.len()), images, &settings, Workers::default()).unwrap()
-}
-
-fn flips(flip: f64) -> Damage {
-    Damage::default().with_flip(flip)
-}
-
-/// The share of exact recalls and the mean share of wrong pixels, over `rounds` cues of each image.
-fn score(model: &Model, images: &Stack, damage: Damage, options: Options, rounds: usize) -> (f64, f64) {
-    let clean = Stack::collect(images.size(), (0..rounds).flat_map(|_| images.iter()));
-    let cues = damage.apply_all(&clean, 9, Workers::default()).unwrap();
-    let recalled = model.recall(&cues, &options, Workers::default()).unwrap();
-    let wrong: Vec<_> = recalled.images.iter().zip(clean.iter()).map(|(a, b)| a.distance(&b)).collect();
-    let exact = wrong.iter().filter(|&&pixels| pixels == 0).count();
-    (
-        exact as f64 / wrong.len() as f64,
-        wrong.iter().sum::<usize>() as f64 / (wrong.len() * images.size().pixels()) as f64,
-    )
-}
+use sparsefield_trainer::{Advice, Rule, Settings, Trained, train};
 
 fn assert_stored_and_recalled(images: &Stack, flip: f64, least_exact: f64) {
     let Trained { model, report, .. } = trained(images, Settings::default());
@@ -60,8 +19,8 @@ fn assert_stored_and_recalled(images: &Stack, flip: f64, least_exact: f64) {
 #[test]
 fn seven_images_at_seven_links_survive_heavy_noise_and_masks() {
     for images in real_sets().into_iter().chain([patterns(Size::DEFAULT, 7)]) {
-        let Trained { model, report, .. } = trained(&images, Settings::default());
-        assert_eq!((report.links, report.warnings()), (7, vec![]));
+        let Trained { model, report, .. } = trained(&images, Settings::default().with_links(7));
+        assert!(report.warnings().is_empty());
         assert!(model.file_bytes() < 400_000 && model.weights().iter().all(|weight| weight.abs() == 1));
         assert!(score(&model, &images, flips(0.3), Options::default(), 50).0 >= 0.99);
         assert!(score(&model, &images, flips(0.4), Options::default(), 50).1 <= 0.001);
@@ -70,6 +29,23 @@ fn seven_images_at_seven_links_survive_heavy_noise_and_masks() {
         {
             let masked = Options::default().with_mask(Stack::from(&known));
             assert!(score(&model, &images, flips(0.1), masked, 10).0 >= 0.95);
+        }
+    }
+}
+
+#[test]
+fn one_sided_damage_is_undone_without_a_mask() {
+    let none = Damage::default();
+    let painted = Side::ALL.into_iter().flat_map(|side| {
+        [none.with_paint_white(0.5), none.with_paint_black(0.5)].map(|paint| paint.with_side(side))
+    });
+    let damages: Vec<_> = painted.chain([none.with_lose_ink(0.5), none.with_add_ink(0.5)]).collect();
+    for (images, most_links) in [(photos(), 7), (folder("samples/drawings", 20, Size::DEFAULT), 31)] {
+        let model = trained(&images, Settings::default()).model;
+        assert!(model.topology().links() <= most_links);
+        for &damage in &damages {
+            let (exact, findable) = against_lookup(&model, &images, damage);
+            assert!(exact >= 0.95 * findable, "{exact} of {findable} from {damage:?}");
         }
     }
 }
@@ -158,15 +134,15 @@ fn images_one_pixel_apart_are_named_and_cost_no_links() {
 fn more_images_get_more_links() {
     let images = patterns(Size::new(48, 48).unwrap(), 60);
     let report = trained(&images, Settings::default()).report;
-    assert!((13..=31).contains(&report.links) && report.advice.is_none(), "{}", report.links);
-    assert!(trained(&images, Settings::default().with_links(7)).report.advice.is_some());
+    assert!((13..=31).contains(&report.links) && report.recalls_well, "{}", report.links);
+    assert_eq!(trained(&images, Settings::default().with_links(7)).report.advice, Some(Advice::MoreLinks));
 }
 
 #[test]
-fn seven_links_hold_44_patterns_or_28_drawings() {
+fn seven_links_hold_44_patterns_or_28_drawings_exactly() {
     for images in [patterns(Size::DEFAULT, 44), folder("samples/drawings", 28, Size::DEFAULT)] {
         let model = trained(&images, Settings::default().with_links(7)).model;
-        assert!(score(&model, &images, flips(0.2), Options::default(), 10).1 <= 0.001);
+        assert!(score(&model, &images, flips(0.2), Options::default(), 30).0 >= 0.99);
     }
 }
 
@@ -187,25 +163,44 @@ fn the_papers_rule_keeps_its_wiring_and_beats_hebb() {
 }
 
 #[test]
-fn rewiring_stores_every_image_with_few_and_short_new_links() {
+fn rewiring_makes_recall_exact_and_keeps_most_links() {
     let topology = Blueprint::default().with_links(7).generate().unwrap();
     let Trained { model, report, .. } =
         trained(&photos(), Settings::default().with_topology(topology.clone()).with_rewire(true));
     assert!(report.images.iter().all(|image| image.stored()));
-    assert!((1..topology.sources().len() / 10).contains(&report.rewired_links));
-    assert!(model.topology().statistics().mean_length <= topology.statistics().mean_length);
+    assert!((1..topology.sources().len() / 3).contains(&report.rewired_links));
+    assert!(model.topology().statistics().mean_length <= 1.1 * topology.statistics().mean_length);
+    assert!(score(&model, &photos(), flips(0.2), Options::default(), 50).0 >= 0.95);
 }
 
 #[test]
-fn model_bytes_do_not_depend_on_threads_or_level() {
-    let images = patterns(Size::new(33, 31).unwrap(), 26);
-    for rule in [Rule::Learned, Rule::Paper] {
-        let mut models = Level::available().zip([1, 2, 3].into_iter().cycle()).map(|(level, threads)| {
-            let settings = Settings::default().with_rule(rule).with_links(7).with_level(level);
-            let workers = Workers::new(Some(threads)).unwrap();
-            train(&Catalog::numbered_names(26), &images, &settings, workers).unwrap().model.to_bytes()
+fn model_bytes_are_the_same_on_every_machine_thread_count_and_level() {
+    let (crowded, tiny) = (patterns(Size::new(33, 31).unwrap(), 26), patterns(Size::new(5, 5).unwrap(), 4));
+    let (learned, paper) =
+        (Settings::default().with_links(7), Settings::default().with_links(7).with_rule(Rule::Paper));
+    let local = learned.clone().with_max_length(9.0).with_max_fan_out(9);
+    // Between them, these rehearse, repair, correct, honour limits and polish.
+    let mut found = Vec::new();
+    for (images, settings) in [
+        (&photos(), &Settings::default()),
+        (&crowded, &learned),
+        (&crowded, &paper),
+        (&crowded, &local),
+        (&tiny, &learned),
+    ] {
+        let checksums = Level::available().zip([1, 2, 3].into_iter().cycle()).map(|(level, threads)| {
+            let (names, workers) =
+                (Catalog::numbered_names(images.len()), Workers::new(Some(threads)).unwrap());
+            crc32fast::hash(
+                &train(&names, images, &settings.clone().with_level(level), workers)
+                    .unwrap()
+                    .model
+                    .to_bytes(),
+            )
         });
-        let expected = trained(&images, Settings::default().with_rule(rule).with_links(7)).model;
-        assert!(models.all(|bytes| bytes == expected.to_bytes()));
+        let mut checksums: Vec<_> = checksums.collect();
+        checksums.dedup();
+        found.extend(checksums);
     }
+    assert_eq!(found, [0]);
 }

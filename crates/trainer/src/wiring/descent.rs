@@ -1,4 +1,4 @@
-//! Choosing one neuron's links.
+//! Choosing one cohort's links.
 //!
 //! Each round scans the pool for the candidates that best correct the remaining error. Then it goes
 //! through the links, and exchanges each for the best candidate on that shortlist.
@@ -6,307 +6,217 @@
 use fearless_simd::Simd;
 use sparsefield_base::Random;
 
-use super::pool::{Pool, Query};
-use super::prices::{Price, Prices};
-use super::{Candidates, Pick};
-use crate::rule::{WIDE_THRESHOLD, loss};
+use super::candidates::Candidates;
+use super::objective::{Objective, PerLesson};
+use super::pool::{BLOCK, Query};
+use super::prices::Prices;
+use super::shortlist::Shortlist;
+use super::task::{Choice, Cohort, Effort, Pick};
+use crate::tuning::*;
 
-const SHORTLIST: usize = 256;
-/// The integer that stands for a loss of one.
-const ONE: f32 = 4096.0;
-/// The integer that stands for an image of average weight.
-const AVERAGE: f32 = 16.0;
-/// A neuron that is dark in only one image must not give that image up for all the others. So each
-/// of its two values shares the weight of this many extra images.
-const RARITY_BONUS: f32 = 3.0;
-
-/// How hard to search.
-#[derive(Clone, Copy)]
-pub(crate) struct Effort {
-    /// Scans of the pool.
-    rounds: usize,
-    /// Passes over the links after each scan.
-    passes: usize,
-    /// Times in each round that a few links are dropped and chosen again, to leave a local minimum.
-    kicks: usize,
-    /// The price of a link from a frail class that listens back. Near capacity, pairs of neurons that
-    /// hold each other wrong are most of what is left.
-    mutual_price: f32,
-    /// Whether every neuron's weights will be corrected afterwards. If not, the search itself must
-    /// avoid narrow margins.
-    pub corrects_all: bool,
-}
-
-impl Effort {
-    pub const QUICK: Self = Self { rounds: 5, passes: 1, kicks: 0, mutual_price: 0.04, corrects_all: false };
-    pub const THOROUGH: Self =
-        Self { rounds: 3, passes: 3, kicks: 2, mutual_price: 0.08, corrects_all: true };
-}
-
-/// A neuron's links, and how they fare.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Choice {
-    pub picks: Vec<Pick>,
-    /// The mean loss over the images.
-    pub loss: f32,
-    pub stable: bool,
-}
-
-/// The loss for each margin from `-links` to `links`.
-pub(super) fn loss_table(links: usize, images: usize, effort: Effort) -> Vec<i32> {
-    // With links to spare, wider margins are within reach, and recall then takes fewer sweeps.
-    let threshold = WIDE_THRESHOLD * (links as f32 / images.max(7) as f32).sqrt().max(1.0);
-    let narrow = if effort.corrects_all { 0.0 } else { 0.35 };
-    let of_margin = |margin: i32| {
-        let scaled = margin as f32 / (links as f32).sqrt();
-        let unstable = if margin <= 0 { 0.3 * (1.0 - scaled) } else { 0.0 };
-        (ONE * (loss(threshold, scaled) + narrow * loss(WIDE_THRESHOLD / 2.0, scaled) + unstable)) as i32
-    };
-    (-(links as i32)..=links as i32).map(of_margin).collect()
-}
-
-/// Links, and for each image the place of their margin in the loss table.
+/// Links and a bias, and what the links add up to in each lesson.
 #[derive(Clone)]
 struct Held {
     picks: Vec<Pick>,
-    places: Vec<i16>,
-}
-
-/// The candidates of one round, in order of class.
-struct Shortlist {
-    pool: Pool,
-    prices: Vec<Price>,
-    /// The links that each candidate has given, and the most that it can give.
-    used: Vec<u32>,
-    room: Vec<u32>,
-    next_price: Vec<f32>,
-}
-
-impl Shortlist {
-    #[inline(always)]
-    fn index_of(&self, pick: Pick) -> usize {
-        self.pool.classes.partition_point(|&class| class < pick.class)
-    }
-
-    #[inline(always)]
-    fn count(&mut self, index: usize, change: i32) {
-        let used = self.used[index].wrapping_add_signed(change);
-        self.used[index] = used;
-        self.next_price[index] =
-            if used < self.room[index] { self.prices[index].after(used) } else { f32::INFINITY };
-    }
-
-    #[inline(always)]
-    fn count_all(&mut self, picks: &[Pick], change: i32) {
-        for &pick in picks {
-            self.count(self.index_of(pick), change);
-        }
-    }
+    bias: i16,
+    inputs: PerLesson,
 }
 
 pub(super) struct Descent<'a, S> {
     simd: S,
-    candidates: &'a Candidates,
-    prices: &'a Prices,
-    losses: &'a [i32],
+    candidates: &'a Candidates<'a>,
+    prices: &'a Prices<'a>,
+    cohort: &'a Cohort,
     links: usize,
-    own: usize,
-    images: usize,
-    /// For each image, its weight times the value wanted there.
-    pulls: Vec<i32>,
+    effort: Effort,
     random: Random,
-    scores: Vec<i16>,
+    objective: Objective<S>,
+    corrections: PerLesson,
+    query: Query,
+    list: Shortlist,
+    bias_price: f32,
 }
 
 impl<'a, S: Simd> Descent<'a, S> {
     #[inline(always)]
     pub fn new(
-        simd: S,
+        objective: Objective<S>,
         candidates: &'a Candidates,
         prices: &'a Prices,
-        losses: &'a [i32],
-        own: usize,
-        images: usize,
+        cohort: &'a Cohort,
+        links: usize,
+        effort: Effort,
         random: Random,
     ) -> Self {
-        let wanted = candidates.classes.spins(own);
-        let dark = wanted.iter().filter(|&&spin| spin > 0).count();
-        let total = images as f32 + RARITY_BONUS * if dark < images { 2.0 } else { 1.0 };
-        let weight = |alike: usize| {
-            (AVERAGE * (1.0 + RARITY_BONUS / alike.max(1) as f32) * images as f32 / total).round() as i32
-        };
-        let pulls = [-weight(images - dark), 0, weight(dark)];
-        let pulls = wanted.iter().map(|&spin| pulls[(spin + 1) as usize]).collect();
+        let simd = objective.simd;
+        let (corrections, query, list) = (objective.zeros(), Query::default(), Shortlist::default());
         Self {
             simd,
             candidates,
             prices,
-            losses,
-            links: losses.len() / 2,
-            own,
-            images,
-            pulls,
+            cohort,
+            links,
+            effort,
             random,
-            scores: Vec::new(),
+            objective,
+            corrections,
+            query,
+            list,
+            bias_price: BIAS * prices.scale,
         }
     }
 
-    /// Searches onward from `start`, which has either all its links or none.
+    /// Searches onward from the cohort's choice. Gives nothing if the limits leave too few sources.
     #[inline(always)]
-    pub fn improve(mut self, start: &Choice, effort: Effort) -> Choice {
-        let mut held = Held { picks: start.picks.clone(), places: vec![self.links as i16; self.pulls.len()] };
+    pub fn improve(mut self) -> Option<Choice> {
+        let (start, effort) = (&self.cohort.choice, self.effort);
+        // A field that is always odd cannot tie.
+        let bias = start.bias + i16::from((start.bias & 1) as usize == self.links % 2);
+        let mut held = Held { picks: Vec::new(), bias, inputs: self.objective.zeros() };
         for &pick in &start.picks {
-            self.add_input(&mut held.places, pick, 1);
+            held.picks.push(pick);
+            self.add_input(&mut held.inputs, pick, 1);
         }
+        let blocks = self.prices.blocks_in_reach(self.cohort.own());
         // With every class on the shortlist, a second scan would find nothing new.
-        let (rounds, passes) = if self.shortlist_length() == self.candidates.classes.count() {
-            (1, 6)
-        } else {
-            (effort.rounds, effort.passes)
-        };
-        let first_part = self.random.word() as u32 as usize;
+        let lists_all = blocks.len() * BLOCK <= WHOLE_LIST.max(2 * self.links);
+        let (rounds, passes) =
+            if lists_all { (1, WHOLE_LIST_PASSES) } else { (effort.rounds, effort.passes) };
+        let (parts, first_part) = (blocks.len().div_ceil(LARGEST_SCAN / BLOCK), self.random.below(1 << 16));
         for round in 0..rounds {
             self.random.shuffle(&mut held.picks);
-            let mut list = self.shortlist(&held, first_part + round, effort.mutual_price);
+            let mut classes = match lists_all {
+                true => blocks
+                    .iter()
+                    .flat_map(|&block| (block * BLOCK) as u32..((block + 1) * BLOCK) as u32)
+                    .collect(),
+                false => {
+                    self.scan(&held, blocks.iter().copied().skip((first_part + round) % parts).step_by(parts))
+                }
+            };
+            classes.retain(|&class| !self.prices.is_full(class));
+            classes.extend(held.picks.iter().chain(&start.picks).map(|pick| pick.class));
+            let price = self.prices.of(self.cohort, effort, &mut self.random);
+            self.list.set(
+                classes,
+                &self.candidates.pool,
+                price,
+                &start.picks,
+                effort.loyalty * self.prices.scale,
+            );
             let mut least = f32::INFINITY;
             for kick in 0..=effort.kicks {
                 let mut tried = held.clone();
                 for _ in 0..if kick == 0 { 0 } else { self.links.min(3) } {
                     let pick = tried.picks.swap_remove(self.random.below(tried.picks.len()));
-                    self.add_input(&mut tried.places, pick, -1);
+                    self.add_input(&mut tried.inputs, pick, -1);
                 }
-                list.count_all(&tried.picks, 1);
-                self.descend(&mut tried, &mut list, passes);
-                let mut cost = self.mean_loss(&tried);
                 for &pick in &tried.picks {
-                    let index = list.index_of(pick);
-                    list.count(index, -1);
-                    cost += list.next_price[index];
+                    self.list.count(pick, 1);
+                }
+                self.descend(&mut tried, passes)?;
+                let mut cost = self.objective.judge(&tried.inputs, tried.bias).0
+                    + self.bias_price * f32::from(tried.bias.abs());
+                for &pick in &tried.picks {
+                    cost += self.list.count(pick, -1);
                 }
                 if cost <= least {
                     (least, held) = (cost, tried);
                 }
             }
         }
-        let stable = held.places[..self.images].iter().all(|&place| place > self.links as i16);
-        Choice { loss: self.mean_loss(&held), stable, picks: held.picks }
+        let (_, loss, is_stable) = self.objective.judge(&held.inputs, held.bias);
+        Some(Choice { picks: held.picks, bias: held.bias, loss, is_stable })
     }
 
+    /// Deals some blocks into heaps, and takes the best of each: nearly the top candidates, without
+    /// sorting.
     #[inline(always)]
-    fn shortlist_length(&self) -> usize {
-        SHORTLIST.max(2 * self.links).min(self.candidates.classes.count())
-    }
-
-    /// Deals a part of the pool into heaps, and takes the best of each: nearly the top candidates,
-    /// without sorting. The links already held are on the list too.
-    #[inline(always)]
-    fn shortlist(&mut self, held: &Held, part: usize, mutual_price: f32) -> Shortlist {
-        let Candidates { classes, pool } = self.candidates;
-        let (length, part) = (self.shortlist_length(), pool.part(part));
-        let mut places = held.places.clone();
+    fn scan(&mut self, held: &Held, blocks: impl Iterator<Item = usize>) -> Vec<u32> {
+        let mut inputs = held.inputs.clone();
         for &pick in &held.picks[..held.picks.len().div_ceil(8)] {
-            self.add_input(&mut places, pick, -1);
+            self.add_input(&mut inputs, pick, -1);
         }
-        let worth = self.score(pool, part.clone(), &places);
-        let (mut values, mut rows) = (vec![f32::MIN; length], vec![0; length]);
-        for (row, (scores, prices)) in
-            (0u32..).zip(self.scores.chunks(length).zip(self.prices.common[part.clone()].chunks(length)))
-        {
-            for (((best, best_row), score), price) in values.iter_mut().zip(&mut rows).zip(scores).zip(prices)
-            {
-                let value = f32::from(score.abs()) * worth - price;
-                (*best, *best_row) = if value > *best { (value, row) } else { (*best, *best_row) };
+        self.ask(&inputs, held.bias);
+        // A few blocks are left for padding out each region.
+        let heaps =
+            (SHORTLIST.max(2 * self.links).div_ceil(BLOCK) - self.candidates.lessons.regions / 4).max(1);
+        let (mut values, mut places) = (vec![[f32::MIN; BLOCK]; heaps], vec![[u32::MAX; BLOCK]; heaps]);
+        let mut scores = [0; BLOCK];
+        for (block, heap) in blocks.zip((0..heaps).cycle()) {
+            self.candidates.pool.score(self.simd, &self.query, block, &mut scores);
+            let (prices, values, places) =
+                (self.prices.rough(self.cohort.own(), block), &mut values[heap], &mut places[heap]);
+            for lane in 0..BLOCK {
+                let value = f32::from(scores[lane].abs()) * self.query.unit - prices[lane];
+                (values[lane], places[lane]) = if value > values[lane] {
+                    (value, (block * BLOCK + lane) as u32)
+                } else {
+                    (values[lane], places[lane])
+                };
             }
         }
-        let best = rows.iter().enumerate().map(|(heap, &row)| part.start + row as usize * length + heap);
-        let mut indices: Vec<_> = best.chain(held.picks.iter().map(|pick| pick.class as usize)).collect();
-        indices.sort_unstable();
-        indices.dedup();
-        let mut list = Shortlist {
-            pool: pool.select(&indices),
-            prices: indices
-                .iter()
-                .map(|&class| self.prices.of(classes, self.own, class, mutual_price, &mut self.random))
-                .collect(),
-            used: vec![0; indices.len()],
-            room: indices
-                .iter()
-                .map(|&class| classes.members[class].len() as u32 - u32::from(class == self.own))
-                .collect(),
-            next_price: vec![0.0; indices.len()],
-        };
-        (0..indices.len()).for_each(|index| list.count(index, 0));
-        list
+        places.into_flattened().into_iter().filter(|&place| place != u32::MAX).collect()
     }
 
     /// Adds the missing links one by one, then offers each link for exchange in turn.
     #[inline(always)]
-    fn descend(&mut self, held: &mut Held, list: &mut Shortlist, passes: usize) {
+    fn descend(&mut self, held: &mut Held, passes: usize) -> Option<()> {
         let mut unchanged = 0;
         for step in held.picks.len()..(passes + 1) * self.links {
             let link = step % self.links;
             let old = held.picks.get(link).copied();
             if let Some(old) = old {
-                self.add_input(&mut held.places, old, -1);
-                list.count(list.index_of(old), -1);
+                self.add_input(&mut held.inputs, old, -1);
+                self.list.count(old, -1);
             }
-            let worth = self.score(&list.pool, 0..list.used.len(), &held.places);
-            // Positive floats are ordered as their bits are, and the maximum of integers vectorises.
-            let value =
-                |score: i16, price: f32| (f32::from(score.abs()) * worth - price + 16.0).to_bits() as i32;
-            let mut top = i32::MIN;
-            for (&score, &price) in self.scores.iter().zip(&list.next_price) {
-                top = top.max(value(score, price));
-            }
-            let is_top = |&index: &usize| value(self.scores[index], list.next_price[index]) == top;
-            let kept = old.map(|old| list.index_of(old)).filter(is_top);
-            let index = kept
-                .or_else(|| (0..self.scores.len()).find(is_top))
-                .expect("some candidate has the top value");
-            let pick =
-                Pick { class: list.pool.classes[index], sign: if self.scores[index] < 0 { -1 } else { 1 } };
-            self.add_input(&mut held.places, pick, 1);
-            list.count(index, 1);
+            let (pick, bias) = self.best_link(held, old)?;
+            self.add_input(&mut held.inputs, pick, 1);
+            self.list.count(pick, 1);
             match held.picks.get_mut(link) {
                 Some(slot) => *slot = pick,
                 None => held.picks.push(pick),
             }
-            unchanged = if old == Some(pick) { unchanged + 1 } else { 1 };
+            unchanged = if (old, held.bias) == (Some(pick), bias) { unchanged + 1 } else { 1 };
+            held.bias = bias;
             if unchanged >= self.links {
                 break;
             }
         }
+        Some(())
     }
 
-    /// Scores candidates as one more input, and returns the mean loss that a point of score saves.
+    /// The best link to add, with the bias that suits it.
     #[inline(always)]
-    fn score(&mut self, pool: &Pool, part: std::ops::Range<usize>, places: &[i16]) -> f32 {
-        let mut corrections = self.pulls.clone();
-        for (correction, &place) in corrections.iter_mut().zip(places) {
-            *correction *= self.losses[place as usize - 1] - self.losses[place as usize + 1];
+    fn best_link(&mut self, held: &Held, old: Option<Pick>) -> Option<(Pick, i16)> {
+        let mut best = None;
+        for bias in [held.bias, held.bias - 2, held.bias + 2] {
+            // An even number of links needs a bias of one either way, to break ties.
+            if bias == held.bias || self.effort.is_biased || bias.abs() <= 1 {
+                let loss = self.ask(&held.inputs, bias) + self.bias_price * f32::from(bias.abs());
+                self.list.score(self.simd, &self.query);
+                let (pick, profit) = self.list.best(self.query.unit, old)?;
+                if best.is_none_or(|(least, _)| loss - profit < least) {
+                    best = Some((loss - profit, (pick, bias)));
+                }
+            }
         }
-        let query = Query::new(self.simd, &corrections);
-        pool.score(self.simd, &query, part, &mut self.scores);
-        query.unit / (2.0 * ONE * AVERAGE * self.images as f32)
+        best.map(|(_, link)| link)
+    }
+
+    /// Sets the query for one more input, and returns the loss if that input told nothing.
+    #[inline(always)]
+    fn ask(&mut self, inputs: &PerLesson, bias: i16) -> f32 {
+        let loss = self.objective.corrections(inputs, bias, &mut self.corrections);
+        self.query.set(self.simd, &self.candidates.lessons, self.corrections.as_flattened());
+        loss
     }
 
     #[inline(always)]
-    fn add_input(&self, places: &mut [i16], pick: Pick, times: i8) {
-        let classes = &self.candidates.classes;
-        for ((place, &input), &wanted) in
-            places.iter_mut().zip(classes.spins(pick.class as usize)).zip(classes.spins(self.own))
-        {
-            *place += i16::from(input) * i16::from(wanted) * i16::from(pick.sign * times);
+    fn add_input(&self, inputs: &mut PerLesson, pick: Pick, times: i8) {
+        let sign = f32::from(pick.sign * times);
+        for (input, &mean) in inputs.as_flattened_mut().iter_mut().zip(self.candidates.means(pick.class)) {
+            *input += sign * f32::from(mean);
         }
-    }
-
-    #[inline(always)]
-    fn mean_loss(&self, held: &Held) -> f32 {
-        let weighted = held
-            .places
-            .iter()
-            .zip(&self.pulls)
-            .map(|(&place, pull)| i64::from(self.losses[place as usize] * pull.abs()));
-        weighted.sum::<i64>() as f32 / (ONE * AVERAGE * self.images as f32)
     }
 }

@@ -1,142 +1,147 @@
 //! Scoring many candidate sources at once.
 //!
 //! A candidate's score is the correction that the rule would give a link from it: the sum over the
-//! images of error × wanted output × input. Four images at a time, that is a look-up in a table of
-//! 16 bytes, which one shuffle instruction does for a whole vector of candidates.
-
-use std::ops::Range;
+//! lessons of error × wanted output × input. That is a weighted sum of its features. Four features
+//! at a time, it is a look-up in a table of 16 bytes, which one shuffle instruction does for a whole
+//! vector of candidates.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64, u16x32};
+use fearless_simd::{f32x8, f32x16, u8x16, u8x64, u16x32};
+use sparsefield_base::{Result, room_for};
 
-use super::classes::Classes;
+use crate::lessons::{Lessons, PADDING, REGIONS};
 
-const BLOCK: usize = 64;
-const LARGEST_PART: usize = 16384;
-/// The largest rounded correction for one image: four of them must fit in a byte.
-const LARGEST: f32 = 63.0;
+/// Candidates in a vector. They are all of one region.
+pub(super) const BLOCK: usize = 64;
+/// The largest size of a table's entry: twice that must fit in a byte.
+const LARGEST: f32 = 127.0;
 
-/// Candidate classes, with their values packed four images to a byte.
+/// Candidates, with their features packed four to a byte.
+#[derive(Default)]
 pub(super) struct Pool {
-    pub classes: Vec<u32>,
-    nibbles_each: usize,
-    /// By block of candidates, and then by group of four images.
+    /// That of each block.
+    pub regions: Vec<u8>,
+    rows: usize,
+    /// By block, and then by row of four features.
     nibbles: Vec<[u8; BLOCK]>,
 }
 
-/// Corrections for each image, ready to be summed over any pool.
+/// Corrections, ready to be summed over any pool.
+#[derive(Default)]
 pub(super) struct Query {
+    /// By region, the correction for each feature.
+    features: Vec<f32>,
+    /// By region and row. Entries are raised so that none is negative.
     tables: Vec<[u8; 16]>,
-    /// The sum of the rounded corrections' sizes.
-    total: i16,
+    /// What each region's sums start from: its constant part, less what its tables were raised by.
+    starts: [i32; REGIONS],
     /// The correction that a score of one stands for.
     pub unit: f32,
 }
 
 impl Query {
-    /// Rounds `corrections`, which has an entry for each of [`Classes::spins`].
+    /// Takes a correction for each lesson.
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, corrections: &[i32]) -> Self {
-        let (mut largest, mut sum) = (1, 0.0);
-        for correction in corrections {
-            largest = largest.max(correction.abs());
-        }
-        if corrections.len() as f32 * LARGEST > f32::from(i16::MAX) {
-            sum = corrections.iter().map(|correction| i64::from(correction.abs())).sum::<i64>() as f32;
-        }
-        let unit = (largest as f32 / LARGEST).max(sum / (i16::MAX as usize - corrections.len()) as f32);
-        let mut rounded = vec![0i8; corrections.len()];
-        let (scale, mut total) = (1.0 / unit, 0);
-        for (rounded, &correction) in rounded.iter_mut().zip(corrections) {
-            // Adding 1.5·2²³ leaves the nearest integer in the low bits, and vectorises.
-            *rounded = (correction as f32 * scale + 12_582_912.0).to_bits() as i8;
-            total += i16::from(rounded.abs());
-        }
-        let mut tables = vec![[0; 16]; corrections.len() / 4];
-        for (table, four) in tables.iter_mut().zip(rounded.as_chunks::<4>().0) {
-            // An entry is the sum of the corrections that a candidate with these four bits serves.
-            let mut served = u8x16::splat(simd, 0);
-            for (bit, &correction) in four.iter().enumerate() {
-                let dark = u8x16::from_fn(simd, |value| (value as u8 >> bit & 1).wrapping_neg());
-                served = served + (dark & correction as u8) + (-correction).max(0) as u8;
+    pub fn set<S: Simd>(&mut self, simd: S, lessons: &Lessons, corrections: &[f32]) {
+        let constants = self.project(simd, lessons, corrections);
+        let (mut widest, mut fullest) = (1e-20f32, 0.0f32);
+        for (features, constant) in self.features.chunks_exact(lessons.features).zip(constants) {
+            let mut total = constant.abs();
+            for four in features.as_chunks::<4>().0 {
+                let width = (four[0].abs() + four[1].abs()) + (four[2].abs() + four[3].abs());
+                (widest, total) = (widest.max(width), total + width);
             }
-            *table = served.into();
+            fullest = fullest.max(total);
         }
-        Self { tables, total, unit }
+        let rows = lessons.features / 4;
+        self.unit = (widest / LARGEST).max(fullest / (i16::MAX as usize - rows) as f32);
+        let scale = 1.0 / self.unit;
+        self.tables.resize(lessons.regions * rows, [0; 16]);
+        let sign =
+            |bit: usize| f32x16::from_fn(simd, |value| if value >> bit & 1 == 1 { scale } else { -scale });
+        let signs = [sign(0), sign(1), sign(2), sign(3)];
+        for (table, four) in self.tables.iter_mut().zip(self.features.as_chunks::<4>().0) {
+            let sums = (signs[0] * four[0] + signs[1] * four[1]) + (signs[2] * four[2] + signs[3] * four[3]);
+            // Adding 1.5·2²³ leaves the nearest integer in the low bits.
+            *table = <[f32; 16]>::from(sums + (12_582_912.0 + 128.0)).map(|entry| entry.to_bits() as u8);
+        }
+        self.starts = constants.map(|constant| (constant * scale) as i32 - 128 * rows as i32);
+    }
+
+    /// Turns corrections for the lessons into those for each region's features, and returns each
+    /// region's constant part.
+    #[inline(always)]
+    fn project<S: Simd>(&mut self, simd: S, lessons: &Lessons, corrections: &[f32]) -> [f32; REGIONS] {
+        self.features.clear();
+        self.features.resize(lessons.regions * lessons.features, 0.0);
+        let mut constants = [f32x8::splat(simd, 0.0); REGIONS];
+        for drill in &lessons.drills {
+            let eights = corrections[drill.first_lesson..][..drill.features.len()].as_chunks::<PADDING>().0;
+            for (region, constant) in constants.iter_mut().enumerate().take(lessons.regions) {
+                let sums =
+                    self.features[region * lessons.features..][drill.features.clone()].as_chunks_mut().0;
+                for (sum, eight) in sums.iter_mut().zip(eights) {
+                    let eight = f32x8::load_array_ref(simd, eight);
+                    *sum = (f32x8::load_array_ref(simd, sum) + eight * drill.gain[region]).into();
+                    *constant += eight * drill.offset[region];
+                }
+            }
+        }
+        constants.map(|constant| <[f32; 8]>::from(constant).iter().sum())
     }
 }
 
 impl Pool {
-    /// Every class, in order.
-    pub fn new(all: &Classes) -> Self {
-        let mut pool = Self::empty((0..all.count() as u32).collect(), all.stride / 4);
-        for (index, &class) in pool.classes.iter().enumerate() {
-            let (block, lane) = place(index);
-            for (nibbles, four) in
-                pool.nibbles[block * pool.nibbles_each..].iter_mut().zip(all.spins(class as usize).chunks(4))
-            {
-                nibbles[lane] = four.iter().rev().fold(0, |nibble, &spin| nibble << 1 | u8::from(spin > 0));
-            }
-        }
-        pool
+    /// Room for a block of each of these regions.
+    pub fn new(regions: Vec<u8>, features: usize) -> Result<Self> {
+        let (rows, mut nibbles) = (features / 4, room_for(regions.len() * features / 4)?);
+        nibbles.resize(regions.len() * rows, [0; BLOCK]);
+        Ok(Self { regions, rows, nibbles })
     }
 
-    /// The candidates at `indices`.
+    pub fn set(&mut self, index: usize, features: &[f32]) {
+        let (block, lane) = place(index);
+        for (nibbles, four) in self.nibbles[block * self.rows..].iter_mut().zip(features.chunks(4)) {
+            nibbles[lane] =
+                four.iter().rev().fold(0, |nibble, &feature| nibble << 1 | u8::from(feature > 0.0));
+        }
+    }
+
+    /// Becomes the candidates of `all` at `indices`, which are whole blocks of one region each.
     #[inline(always)]
-    pub fn select(&self, indices: &[usize]) -> Self {
-        let mut pool =
-            Self::empty(indices.iter().map(|&index| self.classes[index]).collect(), self.nibbles_each);
+    pub fn select(&mut self, all: &Self, indices: &[u32]) {
+        self.rows = all.rows;
+        self.regions.clear();
+        self.regions.extend(indices.iter().step_by(BLOCK).map(|&first| all.regions[first as usize / BLOCK]));
+        self.nibbles.resize(self.regions.len() * self.rows, [0; BLOCK]);
         for (to, &from) in indices.iter().enumerate() {
-            let ((to_block, to_lane), (from_block, from_lane)) = (place(to), place(from));
-            let source = &self.nibbles[from_block * self.nibbles_each..][..self.nibbles_each];
-            for (to, from) in pool.nibbles[to_block * self.nibbles_each..].iter_mut().zip(source) {
+            let ((to_block, to_lane), (from_block, from_lane)) = (place(to), place(from as usize));
+            let source = &all.nibbles[from_block * self.rows..][..self.rows];
+            for (to, from) in self.nibbles[to_block * self.rows..].iter_mut().zip(source) {
                 to[to_lane] = from[from_lane];
             }
         }
-        pool
     }
 
-    fn empty(classes: Vec<u32>, nibbles_each: usize) -> Self {
-        Self {
-            nibbles: vec![[0; BLOCK]; classes.len().div_ceil(BLOCK) * nibbles_each],
-            classes,
-            nibbles_each,
-        }
-    }
-
-    /// One of the equal parts into which a large pool is divided. Scanning a part at a time keeps
-    /// the cost of training linear in the number of pixels.
-    pub fn part(&self, number: usize) -> Range<usize> {
-        let count = self.classes.len();
-        let parts = count.div_ceil(LARGEST_PART);
-        let start = |part: usize| (part * count / parts).next_multiple_of(BLOCK).min(count);
-        start(number % parts)..start(number % parts + 1)
-    }
-
-    /// The score of each candidate in a part, as a source with weight +1. With −1 it is the opposite.
+    /// The score of each candidate of a block, as a source with weight +1. With −1 it is the opposite.
     #[inline(always)]
-    pub fn score<S: Simd>(&self, simd: S, query: &Query, part: Range<usize>, scores: &mut Vec<i16>) {
-        scores.resize(part.len().next_multiple_of(BLOCK), 0);
-        for (nibbles, scores) in self.nibbles[part.start / BLOCK * self.nibbles_each..]
-            .chunks_exact(self.nibbles_each)
-            .zip(scores.chunks_exact_mut(BLOCK))
-        {
-            // Two bytes share a 16-bit sum. The high ones are also summed alone, to separate them.
-            let (mut both, mut high) = (u16x32::splat(simd, 0), u16x32::splat(simd, 0));
-            for (nibbles, table) in nibbles.iter().zip(&query.tables) {
-                let table = u8x64::block_splat(u8x16::load_array_ref(simd, table));
-                let served: u16x32<S> =
-                    table.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, nibbles)).bitcast();
-                both += served;
-                high += served >> 8;
-            }
-            for (served, scores) in
-                [both - (high << 8), high].into_iter().zip(scores.chunks_exact_mut(BLOCK / 2))
-            {
-                (served + served - query.total as u16).cast_signed().store_slice(scores);
-            }
+    pub fn score<S: Simd>(&self, simd: S, query: &Query, block: usize, scores: &mut [i16; BLOCK]) {
+        let region = usize::from(self.regions[block]);
+        let tables = &query.tables[region * self.rows..][..self.rows];
+        // Two bytes share a 16-bit sum. The high ones are also summed alone, to separate them. The
+        // sums may wrap round, since the scores themselves fit.
+        let (mut both, mut high) = (u16x32::splat(simd, 0), u16x32::splat(simd, 0));
+        for (nibbles, table) in self.nibbles[block * self.rows..].iter().zip(tables) {
+            let table = u8x64::block_splat(u8x16::load_array_ref(simd, table));
+            let served: u16x32<S> =
+                table.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, nibbles)).bitcast();
+            both += served;
+            high += served >> 8;
         }
-        scores.truncate(part.len());
+        for (served, scores) in [both - (high << 8), high].into_iter().zip(scores.chunks_exact_mut(BLOCK / 2))
+        {
+            (served + query.starts[region] as u16).cast_signed().store_slice(scores);
+        }
     }
 }
 

@@ -1,108 +1,177 @@
-//! Choosing the links of a whole network.
+//! Choosing the links of a whole network, or of some of its neurons again.
 
 use fearless_simd::dispatch;
-use sparsefield_base::{Purpose, Random, Result};
+use sparsefield_base::{Error, Purpose, Random, Result};
+use sparsefield_core::simd;
 
-use super::Candidates;
+use super::candidates::Candidates;
 use super::deal::deal;
-use super::descent::{Choice, Descent, Effort, loss_table};
+use super::descent::Descent;
+use super::objective::Objective;
 use super::prices::Prices;
-use crate::draft::Neuron;
-use crate::train::Job;
+use super::task::{Choice, Cohort, Effort, Pick, Trouble};
+use crate::correction::correct;
+use crate::draft::{Draft, Neuron};
+use crate::job::Job;
+use crate::tuning::*;
 
-/// Cohorts choose in this many waves. Each wave sees the links of those before it, and its own
-/// cohorts choose in parallel, so the result does not depend on the number of threads.
-const WAVES: usize = 96;
-/// Neurons that estimate the loss of the whole network.
-const SAMPLE: usize = 96;
-
-/// The links chosen so far. The pixels of a class are divided into cohorts, and each cohort makes
-/// one choice for all its neurons.
+/// A search for this many links into each neuron.
+#[derive(Clone, Copy)]
 pub(crate) struct Search<'a> {
-    job: Job<'a>,
-    pub candidates: &'a Candidates,
-    links: usize,
-    prices: Prices,
-    choices: Vec<Choice>,
-    runs: usize,
+    pub job: Job<'a>,
+    pub candidates: &'a Candidates<'a>,
+    pub links: usize,
+    pub effort: Effort,
+    /// What the weight of each lesson is multiplied by, as far as this goes.
+    pub stress: &'a [f32],
 }
 
 impl<'a> Search<'a> {
-    pub fn new(job: Job<'a>, candidates: &'a Candidates, links: usize) -> Self {
-        let classes = &candidates.classes;
-        let prices = Prices::new(classes, job.lessons.size, job.lessons.count(), links);
-        Self {
-            job,
-            candidates,
-            links,
-            prices,
-            choices: vec![Choice::default(); classes.of_cohort.len()],
-            runs: 0,
-        }
+    pub fn quick(job: Job<'a>, candidates: &'a Candidates, links: usize) -> Self {
+        Self { job, candidates, links, effort: Effort::quick(), stress: &[] }
     }
 
-    /// Lets every cohort improve on its choice.
-    pub fn run(&mut self, effort: Effort) -> Result<()> {
-        self.runs += 1;
-        let waves = WAVES.min(self.choices.len().div_ceil(16));
+    /// The mean loss on the clean images that the search would reach, from a few neurons.
+    pub fn sampled_loss(self) -> Result<f32> {
+        let alone = |index: usize| Cohort {
+            neurons: vec![(index * 7919 % self.job.neurons()) as u32],
+            ..Cohort::default()
+        };
+        let prices = self.prices();
+        let losses = self
+            .job
+            .workers
+            .map("sampling", 0..SAMPLE, |index| Ok(self.choose(&alone(index), &prices, 0)?.loss))?;
+        Ok(losses.iter().sum::<f32>() / SAMPLE as f32)
+    }
+
+    /// A network from nothing.
+    pub fn wire(self) -> Result<Draft> {
+        // In a tiny network, the sources that a cohort must avoid could leave it too few.
+        let is_each_alone = self.job.settings.limits_wiring() || self.job.neurons() < self.links + SHORTLIST;
+        let cohorts = self.candidates.kin.members.iter().flat_map(|kin| {
+            // A large group has several cohorts, so that it does not rest on one choice of sources.
+            let count = if is_each_alone { kin.len() } else { kin.len().div_ceil(COHORTS.0).min(COHORTS.1) };
+            (0..count).map(move |first| Cohort {
+                neurons: kin[first..].iter().step_by(count).copied().collect(),
+                ..Cohort::default()
+            })
+        });
+        let mut neurons = vec![Neuron::default(); self.job.neurons()];
+        self.run(cohorts.collect(), self.prices(), &mut neurons, 1)?;
+        Ok(Draft { neurons, unstable: Vec::new() })
+    }
+
+    /// Lets some neurons search onward from the links that they have. `round` seeds it.
+    pub fn revise(
+        self,
+        neurons: &mut [Neuron],
+        troubled: impl Iterator<Item = (usize, Trouble)>,
+        round: usize,
+    ) -> Result<()> {
+        let (mut prices, mut everyone) = (self.prices(), Vec::with_capacity(neurons.len()));
+        self.job.workers.each("", neurons.iter_mut().enumerate(), |(own, neuron)| {
+            let position = |neuron: u32| {
+                self.candidates.classes[self.candidates.class_of[neuron as usize] as usize].position
+            };
+            let mut choice = Choice::default();
+            neuron.links.sort_by_key(|link| std::cmp::Reverse(link.weight.unsigned_abs()));
+            for link in neuron.links.iter().take(self.links) {
+                let class = self.candidates.class_of[link.source as usize];
+                if prices.is_in_reach(position(own as u32), position(link.source)) && !prices.is_full(class) {
+                    choice.picks.push(Pick { class, sign: if link.weight < 0 { -1 } else { 1 } });
+                }
+            }
+            let total = neuron.links.iter().map(|link| i32::from(link.weight).abs()).sum::<i32>().max(1);
+            choice.bias = if self.effort.is_biased {
+                (i32::from(neuron.bias) * self.links as i32 / total)
+                    .clamp(-(self.links as i32), self.links as i32) as i16
+            } else {
+                0
+            };
+            let cohort = Cohort { neurons: vec![own as u32], choice, ..Cohort::default() };
+            prices.count(&cohort, 1);
+            // One with too few links, or some beyond the limits, has no choice but to search.
+            everyone
+                .push((cohort.choice.picks.len() != self.links || neuron.links.len() != self.links, cohort));
+        })?;
+        for (own, trouble) in troubled {
+            everyone[own].0 = true;
+            everyone[own].1.trouble = trouble;
+        }
+        let mut cohorts: Vec<_> =
+            everyone.into_iter().filter_map(|(searches, cohort)| searches.then_some(cohort)).collect();
+        Random::new(self.job.settings.seed, Purpose::Wiring, 2).shuffle(&mut cohorts);
+        self.run(cohorts, prices, neurons, 2 + round)
+    }
+
+    fn prices(self) -> Prices<'a> {
+        Prices::new(self.candidates, self.job.settings, self.links, self.effort)
+    }
+
+    /// Cohorts choose in waves. Each wave sees the links of those before it, and its own cohorts
+    /// choose in parallel, so the result does not depend on the number of threads.
+    fn run(
+        self,
+        mut cohorts: Vec<Cohort>,
+        mut prices: Prices,
+        neurons: &mut [Neuron],
+        run: usize,
+    ) -> Result<()> {
+        let waves = WAVES.min(cohorts.len().div_ceil(16));
         for wave in 0..waves {
             self.job.workers.report("wiring", wave, waves)?;
-            let cohorts: Vec<_> = (wave..self.choices.len()).step_by(waves).collect();
-            for (&cohort, choice) in cohorts.iter().zip(self.choose("", &cohorts, effort)?) {
-                let own = self.candidates.classes.of_cohort[cohort];
-                self.choices[cohort].picks.iter().for_each(|pick| self.prices.remove_link(own, pick.class));
-                choice.picks.iter().for_each(|pick| self.prices.add_link(own, pick.class));
-                self.choices[cohort] = choice;
+            let members = (wave..cohorts.len()).step_by(waves);
+            members.clone().for_each(|index| prices.count(&cohorts[index], -1));
+            let choices = self
+                .job
+                .workers
+                .map("", members.clone(), |index| self.choose(&cohorts[index], &prices, run))?;
+            for (index, mut choice) in members.zip(choices) {
+                let cohort = &mut cohorts[index];
+                // Others of its wave may have used up a source since.
+                if choice.picks.iter().any(|pick| prices.is_full(pick.class)) {
+                    choice.picks.retain(|pick| !prices.is_full(pick.class));
+                    cohort.choice = choice;
+                    choice = self.choose(cohort, &prices, run)?;
+                }
+                cohort.choice = choice;
+                prices.count(cohort, 1);
             }
         }
-        Ok(())
-    }
-
-    /// The mean loss that a quick run would reach, from a few neurons.
-    pub fn sampled_loss(&self) -> Result<f32> {
-        let cohorts = &self.candidates.classes.cohort_of_pixel;
-        let sample: Vec<_> =
-            (0..SAMPLE).map(|index| cohorts[index * 7919 % cohorts.len()] as usize).collect();
-        Ok(self.choose("sampling", &sample, Effort::QUICK)?.iter().map(|choice| choice.loss).sum::<f32>()
-            / SAMPLE as f32)
-    }
-
-    /// The mean loss over the neurons and the images.
-    pub fn mean_loss(&self) -> f32 {
-        let pixels = self.job.lessons.size.pixels();
-        (0..pixels).map(|pixel| self.choice_of(pixel).loss).sum::<f32>() / pixels as f32
-    }
-
-    /// Whether a pixel's links give it a positive margin in every image.
-    pub fn is_stable(&self, pixel: usize) -> bool {
-        self.choice_of(pixel).stable
-    }
-
-    /// The network, with a pixel of the chosen class at the end of each link.
-    pub fn neurons(&self) -> Vec<Neuron> {
-        let picks = (0..self.job.lessons.size.pixels()).map(|pixel| self.choice_of(pixel).picks.as_slice());
         deal(
-            picks,
-            &self.candidates.classes,
-            self.job.lessons,
-            &mut Random::new(self.job.settings.seed, Purpose::Wiring, 1),
+            &cohorts,
+            neurons,
+            self.candidates,
+            self.job,
+            &mut Random::new(self.job.settings.seed, Purpose::Wiring, run << 23 | 1),
+        )?;
+
+        let mut is_needy = vec![false; neurons.len()];
+        let needy = cohorts.iter().filter(|cohort| self.effort.corrects_all || !cohort.choice.is_stable);
+        needy.flat_map(|cohort| &cohort.neurons).for_each(|&neuron| is_needy[neuron as usize] = true);
+        correct(
+            &mut neurons.iter_mut().enumerate().filter(|&(own, _)| is_needy[own]).collect::<Vec<_>>(),
+            self.job,
         )
+        .map(drop)
     }
 
-    fn choice_of(&self, pixel: usize) -> &Choice {
-        &self.choices[self.candidates.classes.cohort_of_pixel[pixel] as usize]
-    }
-
-    fn choose(&self, stage: &'static str, cohorts: &[usize], effort: Effort) -> Result<Vec<Choice>> {
-        let Job { lessons, settings, workers } = self.job;
-        let losses = loss_table(self.links, lessons.count(), effort);
-        workers.map(stage, cohorts.iter(), |&cohort| {
-            let own = self.candidates.classes.of_cohort[cohort] as usize;
-            let random = Random::new(settings.seed, Purpose::Wiring, (self.runs + 1) << 24 | cohort);
-            Ok(dispatch!(sparsefield_core::simd(settings.level), simd => {
-                let descent = Descent::new(simd, self.candidates, &self.prices, &losses, own, lessons.count(), random);
-                descent.improve(&self.choices[cohort], effort)
-            }))
+    fn choose(self, cohort: &Cohort, prices: &Prices, run: usize) -> Result<Choice> {
+        let random =
+            Random::new(self.job.settings.seed ^ (run as u64) << 32, Purpose::Wiring, 1 << 22 | cohort.own());
+        let choice = dispatch!(simd(self.job.settings.level), simd => {
+            let objective = Objective::new(simd, &self.candidates.lessons, self.stress, cohort, self.links, self.effort);
+            Descent::new(objective, self.candidates, prices, cohort, self.links, self.effort, random).improve()
+        });
+        choice.ok_or_else(|| {
+            Error::parameter(
+                "max_fan_out",
+                format!(
+                    "leaves some neurons fewer than {} sources; allow more, or ask for fewer links",
+                    self.links
+                ),
+            )
         })
     }
 }

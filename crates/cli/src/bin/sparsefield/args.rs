@@ -12,6 +12,7 @@ use sparsefield_core::{Alignment, Level, Options, Update};
 use sparsefield_image::{Found, ImageSet};
 use sparsefield_lab::Table;
 use sparsefield_topology::{Blueprint, Family};
+use sparsefield_trainer::Settings;
 use strum::VariantNames;
 
 use crate::content::Content;
@@ -75,6 +76,28 @@ impl WiringArgs {
             .with_near(self.near)
             .with_radius(self.radius)
             .with_reciprocity(self.reciprocity)
+    }
+}
+
+#[derive(Args)]
+pub struct LimitArgs {
+    /// Longest link, in pixels
+    #[arg(long, value_name = "R")]
+    max_length: Option<f64>,
+    /// Most links that may leave one neuron
+    #[arg(long, value_name = "F")]
+    max_fan_out: Option<usize>,
+    /// Largest size of a weight
+    #[arg(long, value_name = "W")]
+    max_weight: Option<usize>,
+}
+
+impl LimitArgs {
+    pub fn settings(&self) -> Settings {
+        Settings::default()
+            .with_max_length(self.max_length)
+            .with_max_fan_out(self.max_fan_out)
+            .with_max_weight(self.max_weight)
     }
 }
 

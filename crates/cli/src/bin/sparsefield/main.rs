@@ -9,6 +9,7 @@ mod photos;
 mod screen;
 mod signals;
 mod stream;
+mod summary;
 
 use std::process::ExitCode;
 

@@ -5,13 +5,13 @@ use sparsefield_base::{Size, Workers};
 use sparsefield_image::find;
 use sparsefield_lab::{Method, Source, Survey};
 
-use crate::args::{self, TableArgs, WiringArgs, one_of, read_images};
+use crate::args::{self, LimitArgs, TableArgs, WiringArgs, one_of, read_images};
 use crate::outputs::Guard;
 use crate::screen::Screen;
 
 /// Find how many images can be recalled, for each number of links
 ///
-/// Each figure takes several trainings: at 128x128 and 40 links, about a minute.
+/// Each figure takes several trainings: at 128x128 and 40 links, a few minutes.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -41,6 +41,8 @@ pub struct Capacity {
     #[arg(long, value_name = "S", default_value_t)]
     seed: u64,
     #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
     table: TableArgs,
     #[command(flatten)]
     guard: Guard,
@@ -60,6 +62,7 @@ impl Capacity {
             .with_methods(self.rule)
             .with_links(self.links)
             .with_wiring(self.wiring.blueprint())
+            .with_learning(self.limits.settings())
             .with_flip(self.flip)
             .with_tolerance(self.tolerance)
             .with_seed(self.seed);

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 use sparsefield_base::{Pose, Size, Workers};
-use sparsefield_image::{Damage, find, natural_size};
+use sparsefield_image::{Damage, Side, find, natural_size};
 
 use crate::args;
 use crate::outputs::{Guard, ImageFiles};
@@ -12,12 +12,13 @@ use crate::stream;
 
 /// Damage images, to make cues
 ///
-/// The damage combines: rotation, shift, cluster, then flips. With none, the output shows an image
-/// as the network sees it.
+/// The damage combines: rotation, shift, paint, cluster, ink, then flips. With none, the output shows
+/// an image as the network sees it.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sparsefield degrade images/horse.png --flip 0.3 -o cue.png
+  sparsefield degrade images/cat.png --paint-white 0.5 --side bottom -o half.png
   sparsefield degrade images --shift -6,4 --rotate 10 --flip 0.1 -o cues")]
 pub struct Degrade {
     /// Image files, or folders of them
@@ -29,6 +30,21 @@ pub struct Degrade {
     /// Randomise one connected patch with this share of the area
     #[arg(long, value_name = "P", default_value_t)]
     cluster: f64,
+    /// Turn each pixel white with this probability
+    #[arg(long, value_name = "P", default_value_t)]
+    lose_ink: f64,
+    /// Turn each pixel black with this probability
+    #[arg(long, value_name = "P", default_value_t)]
+    add_ink: f64,
+    /// Paint this share of the frame white, from one side
+    #[arg(long, value_name = "P", default_value_t)]
+    paint_white: f64,
+    /// Paint this share of the frame black, from one side
+    #[arg(long, value_name = "P", default_value_t)]
+    paint_black: f64,
+    /// The side to paint from [default: a random one for each image]
+    #[arg(long, value_parser = args::one_of::<Side>())]
+    side: Option<Side>,
     /// Move right and down by this many pixels
     #[arg(long, value_name = "DX,DY", default_value = "0,0", allow_hyphen_values = true, value_parser = shift)]
     shift: (i32, i32),
@@ -55,11 +71,15 @@ fn shift(text: &str) -> Result<(i32, i32), &'static str> {
 
 impl Degrade {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
-        let damage = Damage::default().with_flip(self.flip).with_cluster(self.cluster).with_pose(Pose {
-            dx: self.shift.0,
-            dy: self.shift.1,
-            degrees: self.rotate,
-        });
+        let damage = Damage::default()
+            .with_flip(self.flip)
+            .with_cluster(self.cluster)
+            .with_lose_ink(self.lose_ink)
+            .with_add_ink(self.add_ink)
+            .with_paint_white(self.paint_white)
+            .with_paint_black(self.paint_black)
+            .with_side(self.side)
+            .with_pose(Pose { dx: self.shift.0, dy: self.shift.1, degrees: self.rotate });
         damage.check()?;
         let found = find(&self.images)?;
         let files = ImageFiles::new(Some(&self.output), found.stems(), "degrade")?;

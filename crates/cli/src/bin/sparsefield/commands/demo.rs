@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 use sparsefield_base::{Bitmap, Error, Pose, Stack, Workers};
 use sparsefield_core::{Alignment, Model, Network, Options};
-use sparsefield_image::{Damage, Format, Panel, write_sheet};
+use sparsefield_image::{Damage, Format, Panel, Side, write_sheet};
 use sparsefield_lab::align_columns;
 use sparsefield_trainer::{Settings, train};
 
@@ -25,20 +25,21 @@ pub struct Demo {
 }
 
 /// A caption, the photo's index, the damage, and whether the lower half is hidden.
-fn cases() -> [(&'static str, usize, Damage, bool); 9] {
-    let damage = |flip, cluster, dx, dy, degrees| {
-        Damage::default().with_flip(flip).with_cluster(cluster).with_pose(Pose { dx, dy, degrees })
-    };
+fn cases() -> [(&'static str, usize, Damage, bool); 12] {
+    let (none, pose) = (Damage::default(), |dx, dy, degrees| Pose { dx, dy, degrees });
     [
-        ("20% flips", 0, damage(0.2, 0.0, 0, 0, 0.0), false),
-        ("40% flips", 5, damage(0.4, 0.0, 0, 0, 0.0), false),
-        ("50% cluster", 4, damage(0.0, 0.5, 0, 0, 0.0), false),
-        ("cluster + flips", 6, damage(0.2, 0.3, 0, 0, 0.0), false),
-        ("masked + flips", 1, damage(0.1, 0.0, 0, 0, 0.0), true),
-        ("shift 11, -9", 2, damage(0.0, 0.0, 11, -9, 0.0), false),
-        ("rotate 18", 3, damage(0.0, 0.0, 0, 0, 18.0), false),
-        ("moved + flips", 5, damage(0.1, 0.0, -10, 7, -15.0), false),
-        ("80% flips", 1, damage(0.8, 0.0, 0, 0, 0.0), false),
+        ("40% flips", 5, none.with_flip(0.4), false),
+        ("50% cluster", 4, none.with_cluster(0.5), false),
+        ("cluster + flips", 6, none.with_flip(0.2).with_cluster(0.3), false),
+        ("half the ink", 0, none.with_lose_ink(0.5), false),
+        ("half inked", 2, none.with_add_ink(0.5), false),
+        ("painted white", 5, none.with_paint_white(0.5).with_side(Side::Right), false),
+        ("painted black", 3, none.with_paint_black(0.5).with_side(Side::Bottom), false),
+        ("masked + flips", 1, none.with_flip(0.1), true),
+        ("shift 11, -9", 2, none.with_pose(pose(11, -9, 0.0)), false),
+        ("rotate 18", 3, none.with_pose(pose(0, 0, 18.0)), false),
+        ("moved + flips", 0, none.with_flip(0.1).with_pose(pose(-10, 7, -15.0)), false),
+        ("80% flips", 1, none.with_flip(0.8), false),
     ]
 }
 

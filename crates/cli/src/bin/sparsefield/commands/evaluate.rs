@@ -13,7 +13,7 @@ use crate::screen::Screen;
 
 /// Measure recall over ranges of damage
 ///
-/// With none of the five kinds of damage given, a range of each is run.
+/// With no kind of damage given, a range of each is run.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,6 +33,18 @@ pub struct Evaluate {
     /// Shares of the area in a random patch
     #[arg(long, value_name = "P,...", value_delimiter = ',')]
     cluster: Vec<f64>,
+    /// Shares of the ink that is lost
+    #[arg(long, value_name = "P,...", value_delimiter = ',')]
+    lose_ink: Vec<f64>,
+    /// Shares of the background that is inked
+    #[arg(long, value_name = "P,...", value_delimiter = ',')]
+    add_ink: Vec<f64>,
+    /// Shares of the frame that is painted white
+    #[arg(long, value_name = "P,...", value_delimiter = ',')]
+    paint_white: Vec<f64>,
+    /// Shares of the frame that is painted black
+    #[arg(long, value_name = "P,...", value_delimiter = ',')]
+    paint_black: Vec<f64>,
     /// Shifts along both axes, in pixels
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     shift: Vec<f64>,
@@ -85,6 +97,10 @@ impl Evaluate {
         let ranges = [
             (Harm::Flip, &self.flip),
             (Harm::Cluster, &self.cluster),
+            (Harm::LoseInk, &self.lose_ink),
+            (Harm::AddInk, &self.add_ink),
+            (Harm::PaintWhite, &self.paint_white),
+            (Harm::PaintBlack, &self.paint_black),
             (Harm::Shift, &self.shift),
             (Harm::Rotate, &self.rotate),
             (Harm::Failed, &self.failed),

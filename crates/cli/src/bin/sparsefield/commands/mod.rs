@@ -1,10 +1,11 @@
-//! The subcommands, one to a file. Each turns its arguments into library calls.
+//! The subcommands, each in its file. Each turns its arguments into library calls.
 
 mod bench;
 mod capacity;
 mod classic;
 mod degrade;
 mod demo;
+mod edit;
 mod evaluate;
 mod export;
 mod inspect;
@@ -24,6 +25,8 @@ pub enum Command {
     Demo(demo::Demo),
     Topology(topology::Generate),
     Train(train::Train),
+    Add(edit::Add),
+    Remove(edit::Remove),
     Degrade(degrade::Degrade),
     Recall(recall::Recall),
     Inspect(inspect::Inspect),
@@ -47,6 +50,8 @@ impl Command {
             Self::Demo(command) => command.run(screen, workers),
             Self::Topology(command) => command.run(screen, workers),
             Self::Train(command) => command.run(screen, workers),
+            Self::Add(command) => command.run(screen, workers),
+            Self::Remove(command) => command.run(screen, workers),
             Self::Degrade(command) => command.run(screen, workers),
             Self::Recall(command) => command.run(screen, workers),
             Self::Inspect(command) => command.run(screen, workers),

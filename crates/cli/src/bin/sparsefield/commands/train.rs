@@ -3,20 +3,18 @@ use std::time::Instant;
 
 use anyhow::Result;
 use serde_json::json;
-use sparsefield_base::{Size, Workers, printable};
+use sparsefield_base::{Size, Workers};
 use sparsefield_core::Level;
 use sparsefield_image::find;
-use sparsefield_lab::{align_columns, epoch_plot, percent};
+use sparsefield_lab::epoch_plot;
 use sparsefield_topology::Topology;
-use sparsefield_trainer::{ImageReport, Report, Rule, Settings, Trained, train};
+use sparsefield_trainer::{Rule, Settings, train};
 
-use crate::args::{self, one_of, read_images};
+use crate::args::{self, LimitArgs, one_of, read_images};
 use crate::content::Content;
 use crate::outputs::{Guard, asked, save_text};
-use crate::screen::{Screen, counted, shown};
-
-/// Rows in the summary. `--json` has every image.
-const MOST_ROWS: usize = 30;
+use crate::screen::Screen;
+use crate::summary::summarise;
 
 /// Store images in a new model
 ///
@@ -27,7 +25,8 @@ const MOST_ROWS: usize = 30;
 Examples:
   sparsefield train images -o photos.sfm
   sparsefield train images --topology topologies/near-far-16.sft --plot error.svg -o paper.sfm
-  sparsefield train images --topology topologies/near-far-7.sft --rewire -o short-wires.sfm")]
+  sparsefield train images --topology topologies/near-far-16.sft --rewire -o mended.sfm
+  sparsefield train images --size 64 --max-length 16 --max-fan-out 24 --max-weight 1 -o chip.sfm")]
 pub struct Train {
     /// Image files, or folders of them
     #[arg(required = true, value_name = "IMAGE|DIR", value_parser = args::input())]
@@ -41,6 +40,8 @@ pub struct Train {
     /// Links into each neuron
     #[arg(long, value_name = "K")]
     links: Option<usize>,
+    #[command(flatten)]
+    limits: LimitArgs,
     /// Size of the network [default: the topology's; else the images', if they agree and fit in 128x128; else 128x128]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
@@ -84,7 +85,9 @@ impl Train {
             (self.plot.as_ref(), Content::Plot),
         ]);
         self.guard.check(&outputs, found.paths().chain(self.topology.as_deref()), screen, workers)?;
-        let settings = Settings::default()
+        let settings = self
+            .limits
+            .settings()
             .with_rule(self.rule)
             .with_topology(self.topology.as_deref().map(Topology::open).transpose()?)
             .with_links(self.links)
@@ -96,59 +99,21 @@ impl Train {
             .with_bare(self.bare);
         let set = read_images(&found, settings.size(self.size)?, screen, workers)?;
         let start = Instant::now();
-        let Trained { model, report, .. } = train(&set.names, &set.images, &settings, workers)?;
-        let seconds = start.elapsed().as_secs_f64();
+        let trained = train(&set.names, &set.images, &settings, workers)?;
+        let (model, report, seconds) = (&trained.model, &trained.report, start.elapsed().as_secs_f64());
 
         model.save(&self.output)?;
         self.save_topology.as_deref().map(|path| model.topology().save(path)).transpose()?;
         let title = format!("Training {}", self.output.file_name().unwrap_or_default().display());
         save_text(self.plot.as_ref(), || epoch_plot(&title, &report.error_by_epoch))?;
 
-        let (size, stored) = (set.images.size(), report.images.iter().filter(|image| image.stored()).count());
         let wiring = match settings.rule() {
             Rule::Learned if self.links.is_none() => "learned, and their number chosen".into(),
             Rule::Learned => "learned".into(),
             _ if self.rewire => format!("{} of {} replaced", report.rewired_links, model.weights().len()),
             rule => format!("fixed, {rule} rule"),
         };
-        let text = format!(
-            "Stored {stored} of {} at {size} with {} per neuron ({wiring}) in {seconds:.2} s.\n\n{}\n\nSaved {} ({} kB)",
-            counted(set.names.len(), "image"),
-            counted(report.links, "link"),
-            image_table(&report),
-            shown(&self.output),
-            model.file_bytes().div_ceil(1000),
-        );
-        let mut data = json!(report);
-        (data["rule"], data["width"], data["height"]) =
-            (json!(settings.rule().to_string()), json!(size.width()), json!(size.height()));
-        (data["stored"], data["seconds"], data["notices"]) =
-            (json!(stored), json!(seconds), json!(set.notices));
-        screen.report(&data, &text)?;
-        report.warnings().iter().for_each(|warning| screen.warning(warning));
-        Ok(())
+        let extra = json!({ "rule": settings.rule().to_string(), "notices": set.notices });
+        summarise(&trained, &self.output, &wiring, seconds, extra, screen)
     }
-}
-
-/// Every image, or the worst of many.
-fn image_table(report: &Report) -> String {
-    let mut images: Vec<_> = report.images.iter().collect();
-    let left_out = images.len().saturating_sub(MOST_ROWS);
-    if left_out > 0 {
-        images.sort_by(|a, b| b.pixel_error.total_cmp(&a.pixel_error));
-    }
-    let row = |image: &&ImageReport| {
-        [
-            printable(&image.name),
-            image.unstable_pixels.to_string(),
-            percent(image.exact_share),
-            percent(image.pixel_error),
-        ]
-    };
-    let table = align_columns(
-        ["image", "unstable pixels", "exact from 20% flips", "pixel error"],
-        images.iter().take(MOST_ROWS).map(row),
-        1,
-    );
-    if left_out > 0 { format!("{table}\nand {left_out} more with no greater error") } else { table }
 }
