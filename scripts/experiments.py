@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import damage as held_out
 import matplotlib.pyplot as plt
 import numpy as np
 import sparsefield as sf
@@ -43,13 +44,13 @@ def save(figure: Figure, name: str) -> None:
 
 def capacity() -> Fills:
     figure, axes = panels(1, 2)
-    links, rows, found = [7, 16, 24, 40], [], {}
+    links, rows, found = [7, 16, 40], [], {}
     for axis, (name, images) in zip(axes, [("random patterns", None), ("drawings", DRAWINGS)], strict=True):
         for rule, label in RULES.items():
             table = found[name, rule] = sf.capacity(images, links=links, rule=rule)
-            axis.plot(links, table.column("images"), "o-", label=label)
-            rows.append([name, label, *(f"{'all ' * row['exhausted']}{row['images']}" for row in table)])
-        axis.set(title=name, xlabel="links per neuron", ylabel="images recalled", xticks=links)
+            axis.plot(links, table.column("exact_images"), "o-", label=label)
+            rows.append([name, label, *(f"{row['exact_images']} ({row['images']})" for row in table)])
+        axis.set(title=name, xlabel="links per neuron", ylabel="images recalled exactly", xticks=links)
     axes[0].legend()
     save(figure, "capacity")
     for name in "random patterns", "drawings":
@@ -68,8 +69,32 @@ def capacity() -> Fills:
     header = [f"{count} links" for count in links]
     return {
         "capacity": markdown(["Images", "Rule", *header], rows),
+        "drawings": len(DRAWINGS),
         "density": markdown(["Rule", *header], density),
     }
+
+
+def link_length() -> Fills:
+    figure, (axis,) = panels(1, 1)
+    lengths, found = [3, 4, 6, 8, 12, 16, 24, 32, 48, 90], {}
+    for links in 9, 17:
+        surveys = (sf.capacity(links=links, shape=(64, 64), max_length=length) for length in lengths)
+        found[links] = [survey.rows[0]["exact_images"] for survey in surveys]
+        axis.semilogx(lengths, found[links], "o-", label=f"{links} links")
+    axis.set(xlabel="longest link (pixels)", ylabel="images recalled exactly", ylim=(0, None))
+    axis.set_xticks(lengths, map(str, lengths))
+    axis.minorticks_off()
+    axis.legend()
+    save(figure, "length")
+    short, free = found[9][lengths.index(16)], found[9][-1]
+    require(found[9][0] < short and 2 * short > free, "short links keep most of the capacity")
+    return {"short_capacity": short, "free_capacity": free}
+
+
+def one_sided() -> Fills:
+    measured = held_out.measure()
+    require(all(min(shares[:4]) >= 0.95 for _, shares in measured.values()), "one-sided damage is undone")
+    return {"one_sided": held_out.table(measured)}
 
 
 def convergence() -> Fills:
@@ -294,7 +319,7 @@ def main() -> None:
         }
     )
     (ROOT / "docs/plots").mkdir(exist_ok=True)
-    fills = convergence() | damage() | wiring() | dense() | capacity()
+    fills = one_sided() | convergence() | damage() | wiring() | dense() | link_length() | capacity()
     template = Path(__file__).with_name("results.template.md").read_text(encoding="utf-8")
     (ROOT / "docs/results.md").write_text(template.format(**fills), encoding="utf-8")
 
