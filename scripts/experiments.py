@@ -76,8 +76,8 @@ def capacity() -> Fills:
 
 def link_length() -> Fills:
     figure, (axis,) = panels(1, 1)
-    lengths, found = [3, 4, 6, 8, 12, 16, 24, 32, 48, 90], {}
-    for links in 9, 17:
+    lengths, found = [4, 6, 8, 12, 16, 24, 32, 48, 90], {}
+    for links in 9, 15:
         surveys = (sf.capacity(links=links, shape=(64, 64), max_length=length) for length in lengths)
         found[links] = [survey.rows[0]["exact_images"] for survey in surveys]
         axis.semilogx(lengths, found[links], "o-", label=f"{links} links")
