@@ -43,6 +43,10 @@ def _pair(value: Any, each: _Check) -> tuple[int, int]:
     return each(value[0]), each(value[1])
 
 
+def _shape(value: Any) -> tuple[int, ...]:
+    return (_whole(value[0]),) if len(value) == 1 else _pair(value, _whole)
+
+
 def _optional(kind: tuple[_Check, str]) -> tuple[_Check, str]:
     return lambda value: None if value is None else kind[0](value), kind[1]
 
@@ -52,17 +56,20 @@ _FLAG, _TEXT = (_flag, "True or False"), (_text, "a name")
 _KINDS: dict[str, tuple[_Check, str]] = {
     **dict.fromkeys(["count"], _WHOLE),
     **dict.fromkeys(
-        ["links", "near", "epochs", "threads", "trials", "max_fan_out", "max_weight"], _optional(_WHOLE)
+        ["links", "near", "epochs", "threads", "trials", "max_fan_out", "max_weight", "bits"],
+        _optional(_WHOLE),
     ),
     **dict.fromkeys(["sweeps", "max_shift"], (partial(_whole, bits=32), _WHOLE[1])),
     **dict.fromkeys(["flip", "cluster", "rotate", "temperature", "max_rotate", "tolerance"], _REAL),
-    **dict.fromkeys(["lose_ink", "add_ink", "paint_white", "paint_black"], _REAL),
+    **dict.fromkeys(
+        ["lose_ink", "add_ink", "paint_white", "paint_black", "noise", "salt_pepper", "drop"], _REAL
+    ),
     **dict.fromkeys(["radius", "reciprocity", "max_length"], _optional(_REAL)),
     **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap", "bare", "compare"], _FLAG),
     **dict.fromkeys(["update", "family"], _TEXT),
-    **dict.fromkeys(["rule", "level", "side"], _optional(_TEXT)),
+    **dict.fromkeys(["rule", "level", "side", "tones"], _optional(_TEXT)),
     "seed": (partial(_whole, bits=64), _WHOLE[1]),
-    "shape": _optional((partial(_pair, each=_whole), "(height, width)")),
+    "shape": _optional((_shape, "(height, width) or (length,)")),
     "shift": (partial(_pair, each=partial(_whole, low=-(1 << 31), bits=31)), "(right, down) in whole pixels"),
     "path": (os.fsdecode, "a path"),
 }

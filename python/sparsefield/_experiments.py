@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import check, check_each, checked, limits
+from ._layout import DEFAULT_SHAPE, Layout, Shape
 from ._network import Network, Options, StorageWarning, checked_options, with_packed_mask
-from ._packing import DEFAULT_SHAPE, Images, Path, Shape, pack, unpack
+from ._packing import Images, Path, pack, pack_set, unpack
 from ._topology import Family, wiring
 
 if TYPE_CHECKING:
@@ -57,6 +58,9 @@ def evaluate(
     images: Images | None = None,
     *,
     flip: ArrayLike = (),
+    noise: ArrayLike = (),
+    salt_pepper: ArrayLike = (),
+    drop: ArrayLike = (),
     cluster: ArrayLike = (),
     lose_ink: ArrayLike = (),
     add_ink: ArrayLike = (),
@@ -76,6 +80,9 @@ def evaluate(
     """
     kinds = {
         "flip": flip,
+        "noise": noise,
+        "salt_pepper": salt_pepper,
+        "drop": drop,
         "cluster": cluster,
         "lose_ink": lose_ink,
         "add_ink": add_ink,
@@ -92,11 +99,11 @@ def evaluate(
     ]
     if not isinstance(memory, Network):
         raise TypeError(f"memory: expected a Memory or a DenseMemory, not {type(memory).__name__}")
-    given = with_packed_mask(checked_options(options, "evaluate"), memory.shape)
+    given = with_packed_mask(checked_options(options, "evaluate"), memory._layout)
     if images is None:
         named = memory._native.originals(), list(memory.names)
     else:
-        packed = pack(images, "images", memory.shape)
+        packed = pack(images, "images", memory._layout)
         named = packed.bits, packed.names(None)
     rendered, warning = _native.evaluate(memory._native, *named, levels, check("trials", trials), given)
     if warning:
@@ -128,7 +135,9 @@ def capacity(
     "learned" and "dense". The wiring keywords are those of `topology`, for the first two, and the limits
     are those of `train`.
     """
-    packed = None if images is None else pack(images, "images", shape, threads)
+    packed = (
+        None if images is None else pack_set(images, "images", shape, None, None, check("threads", threads))
+    )
     survey = {
         **checked(flip=flip, tolerance=tolerance, seed=seed, threads=threads),
         "rules": check_each("rule", rule, like="family"),
@@ -136,8 +145,8 @@ def capacity(
         "limits": limits(max_length, max_fan_out, max_weight),
         "wiring": wiring(family, near, radius, reciprocity),
     }
-    bits, shape = (packed.bits, packed.shape) if packed else (None, check("shape", shape) or DEFAULT_SHAPE)
-    return Table(*_native.capacity(bits, shape, survey))
+    layout = packed.layout if packed else Layout(check("shape", shape) or DEFAULT_SHAPE)
+    return Table(*_native.capacity(packed.bits if packed else None, layout, survey))
 
 
 def random_patterns(count: int, shape: Shape = DEFAULT_SHAPE, seed: int = 0) -> NDArray[np.bool_]:
@@ -148,4 +157,4 @@ def random_patterns(count: int, shape: Shape = DEFAULT_SHAPE, seed: int = 0) -> 
         np.empty((count, *shape), np.bool_)
     except ValueError as error:
         raise MemoryError(f"count: {error}") from None
-    return unpack(_native.random_patterns(count, shape, check("seed", seed)), shape)
+    return unpack(_native.random_patterns(count, Layout(shape), check("seed", seed)), Layout(shape))

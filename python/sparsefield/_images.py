@@ -1,41 +1,50 @@
 """Image files and damage."""
 
-from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
-import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import check, checked
-from ._packing import Images, Path, Shape, pack, unpack
+from ._layout import Shape, Tones
+from ._packing import Images, Path, pack_as_is, pack_pictures
 
 
-def read_images(paths: Path | Sequence[Path], shape: Shape | None = None) -> NDArray[np.bool_]:
-    """Reads image files, or folders of them, as an (n, H, W) array in which True is dark.
+def read_images(
+    paths: Images, shape: Shape | None = None, *, tones: Tones | None = None, bits: int | None = None
+) -> NDArray[Any]:
+    """Reads files, folders, arrays or Pillow images as a network of this `shape` and these `tones` would.
 
-    Without `shape`, images keep their own if they agree and fit in 128×128, and otherwise are scaled
-    to 128×128.
+    Two tones give an (n, H, W) array in which True is dark. Grey and colour give uint8 in which 0 is
+    black. Without `shape`, images keep their own if they agree and fit in 128×128, and otherwise are
+    scaled to 128×128.
     """
-    packed = pack(paths, "paths", shape)
-    return unpack(packed.bits, packed.shape)
+    packed = pack_pictures(paths, "paths", shape, tones or "two", bits)
+    return packed.alike(packed.bits)
 
 
-def read_image(path: Path, shape: Shape | None = None) -> NDArray[np.bool_]:
-    """Reads one image file as an (H, W) array. See `read_images`."""
-    return pack(path, "path", shape).only("path").unpacked()
+def read_image(
+    path: Images, shape: Shape | None = None, *, tones: Tones | None = None, bits: int | None = None
+) -> NDArray[Any]:
+    """Reads one image. See `read_images`."""
+    return pack_pictures(path, "path", shape, tones or "two", bits).only("path").unpacked()
 
 
 def write_image(path: Path, image: Images) -> None:
-    """Writes one image as a 1-bit .png, a .pbm or a .txt pattern."""
-    packed = pack(image, "image").only("image")
-    _native.write_image(check("path", path), packed.bits, packed.shape)
+    """Writes one image as .png, .pbm or .txt, or any number as .csv or .npy."""
+    packed, name = pack_as_is(image, "image", None, None), check("path", path)
+    if not name.lower().endswith((".csv", ".npy")):
+        packed.only("image")
+    _native.write_images(name, packed.bits, packed.layout)
 
 
 def degrade(
     images: Images,
     *,
     flip: float = 0.0,
+    noise: float = 0.0,
+    salt_pepper: float = 0.0,
+    drop: float = 0.0,
     cluster: float = 0.0,
     lose_ink: float = 0.0,
     add_ink: float = 0.0,
@@ -44,20 +53,25 @@ def degrade(
     side: Literal["left", "right", "top", "bottom"] | None = None,
     shift: tuple[int, int] = (0, 0),
     rotate: float = 0.0,
+    tones: Tones | None = None,
     seed: int = 0,
     threads: int | None = None,
-) -> NDArray[np.bool_]:
+) -> NDArray[Any]:
     """Damages one image or a stack, to make cues. Each image of a stack gets its own noise.
 
     The image is turned by `rotate` degrees anticlockwise and moved by `shift` = (right, down). A
     share of the frame is painted white or black from `side`, or from a random one. A connected patch
     with `cluster` of the area is randomised. Then each pixel turns white with probability `lose_ink`
-    and black with probability `add_ink`, and is inverted with probability `flip`.
+    and black with probability `add_ink` or `drop`, turns either with probability `salt_pepper`, and
+    is inverted with probability `flip`. Last comes Gaussian `noise`, where black to white is 1.
+
+    An array keeps its tones, and a file is cut to two, unless `tones` are given.
     """
-    packed = pack(images, "images", threads=threads)
+    packed = pack_as_is(images, "images", tones, None, check("threads", threads))
     damage = checked(flip=flip, cluster=cluster, shift=shift, rotate=rotate, seed=seed, threads=threads)
     damage |= checked(
         lose_ink=lose_ink, add_ink=add_ink, paint_white=paint_white, paint_black=paint_black, side=side
     )
-    bits = _native.degrade(packed.bits, packed.shape, damage)
+    damage |= checked(noise=noise, salt_pepper=salt_pepper, drop=drop)
+    bits = _native.degrade(packed.bits, packed.layout, damage)
     return packed._replace(bits=bits).unpacked()

@@ -4,15 +4,16 @@ import itertools
 import json
 import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import as_array, check, check_each, checked, limits
+from ._layout import Shape, Tones
 from ._network import Network, StorageWarning
-from ._packing import Images, Path, Shape, pack
+from ._packing import Images, Path, pack, pack_set
 from ._topology import Topology, entries, load_topology, shape_of, whole_numbers
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ class Memory(Network):
         An image that is stored already is not stored again. A memory without its originals takes them
         the same way. `rule` is only for a file that is too old to say how it was trained.
         """
-        packed = pack(images, "images", self.shape, threads)
+        packed = pack(images, "images", self._layout, check("threads", threads))
         unused = (name for name in map(str, itertools.count(len(self.names))) if name not in self.names)
         given = checked(rule=rule, threads=threads).values()
         return _trained(
@@ -132,6 +133,8 @@ def train(
     *,
     names: Sequence[str] | None = None,
     shape: Shape | None = None,
+    tones: Tones | None = None,
+    bits: int | None = None,
     max_length: float | None = None,
     max_fan_out: int | None = None,
     max_weight: int | None = None,
@@ -145,7 +148,10 @@ def train(
     level: str | None = None,
     threads: int | None = None,
 ) -> Memory:
-    """Stores an (M, H, W) stack of images, or image files, in a new memory.
+    """Stores an (M, H, W) stack of images, an (M, N) matrix of vectors, or files, in a new memory.
+
+    `shape` lays rows out as pictures, and scales files. With `tones` of "grey" or "colour", images
+    are kept to eight `bits` a channel, or fewer.
 
     Without a `topology` the wiring is learned, and without `links` it takes as few as recall well,
     from 7 up. With one, that wiring is kept exactly, unless `rewire` may replace the links that it
@@ -158,7 +164,11 @@ def train(
     """
     if topology is not None and not isinstance(topology, Topology):
         topology = load_topology(check("topology", topology, like="path"))
-    packed = pack(images, "images", check("shape", shape) or (topology.shape if topology else None), threads)
+    if topology is not None:
+        own = topology._layout
+        shape = check("shape", shape) or own.shape
+        tones, bits = (tones, bits) if tones or own.tones == "two" else (cast("Tones", own.tones), own.bits)
+    packed = pack_set(images, "images", shape, tones, bits, check("threads", threads))
     settings = checked(
         rule=rule,
         links=links,
@@ -172,7 +182,7 @@ def train(
     )
     settings["topology"] = topology._native if topology else None
     settings["limits"] = limits(max_length, max_fan_out, max_weight)
-    return _trained(*_native.train(packed.bits, packed.shape, packed.names(names), settings))
+    return _trained(*_native.train(packed.bits, packed.layout, packed.names(names), settings))
 
 
 def _trained(native: _native.Network, report: str, problems: list[str]) -> Memory:

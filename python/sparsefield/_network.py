@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from . import _native
 from ._arguments import as_array, check
 from ._closeness import Closeness
-from ._packing import Images, Shape, pack, pack_cues, pack_mask, packed_length, unpack
+from ._layout import Layout, Shape, Tones
+from ._packing import Images, pack, pack_cues, pack_mask, pack_set, unpack
 from ._results import Result, Results, Trace
 
 if TYPE_CHECKING:
@@ -62,30 +63,33 @@ def checked_options(options: Options, caller: str) -> dict[str, Any]:
     return given
 
 
-def with_packed_mask(given: dict[str, Any], shape: Shape) -> dict[str, Any]:
+def with_packed_mask(given: dict[str, Any], layout: Layout) -> dict[str, Any]:
     """The options for cues that are packed already."""
     if given["mask"] is not None:
-        given["mask"] = pack_mask(given["mask"], shape, given["threads"])
+        given["mask"] = pack_mask(given["mask"], layout, given["threads"])
     return given
 
 
 class Network:
-    """A Hopfield network with one neuron for each pixel: a `Memory` or a `DenseMemory`."""
+    """A Hopfield network over pictures or vectors: a `Memory` or a `DenseMemory`."""
 
     def __init__(self, native: _native.Network) -> None:
         self._native = native
-        self.shape = native.shape
-        """The (height, width) of its images."""
+        self._layout = Layout.of(native.layout)
+        self.shape = self._layout.shape
+        """The (height, width) of its images, or the (length,) of its vectors."""
+        self.tones = self._layout.tones
+        """What a pixel can show: "two", "grey" or "colour"."""
         self.names = tuple(native.names)
         """The names of the stored images."""
 
     @property
-    def images(self) -> NDArray[np.bool_]:
+    def images(self) -> NDArray[Any]:
         """A copy of the stored images. A bare memory raises `ValueError`."""
-        return unpack(self._native.originals(), self.shape)
+        return unpack(self._native.originals(), self._layout)
 
     def recall(self, cues: Images, **options: "Unpack[Options]") -> Result | Results:
-        """Recalls one (H, W) cue, or an (n, H, W) stack, or image files.
+        """Recalls one cue or a stack, as pictures or as rows, or files. Results come back likewise.
 
         update: "sync" updates all neurons at once, and "async" one after another.
         sweeps: the most sweeps to run (100).
@@ -98,9 +102,9 @@ class Network:
         threads: by default, one for each core.
         """
         given = checked_options(options, "recall")
-        packed, given["mask"] = pack_cues(cues, "cues", given["mask"], self.shape, given["threads"])
+        packed, given["mask"] = pack_cues(cues, "cues", given["mask"], self._layout, given["threads"])
         results = self._recall(packed.bits, given, keep_cues=True)
-        results.images = unpack(results.images, self.shape)
+        results.images = packed.alike(results.images, given["threads"])
         return results[0] if packed.single else results
 
     def recall_packed(
@@ -111,14 +115,14 @@ class Network:
         A C-contiguous array is read where it lies, so no other thread may change it meanwhile.
         The results of a stack have `changed` and `by_chance` only with `compare`, which copies it.
         """
-        length = packed_length(self.shape)
+        length = self._layout.packed_length
         if not isinstance(bits, np.ndarray) or bits.dtype != np.uint8:
             raise TypeError(
                 f"bits: expected a uint8 array, not {getattr(bits, 'dtype', type(bits).__name__)}"
             )
         if bits.ndim not in (1, 2) or bits.shape[-1] != length:
             raise ValueError(f"bits: expected shape ({length},) or (n, {length}), not {bits.shape}")
-        given = with_packed_mask(checked_options(options, "recall_packed"), self.shape)
+        given = with_packed_mask(checked_options(options, "recall_packed"), self._layout)
         cues, compare = as_array(bits, "bits"), bits.ndim == 1 or check("compare", compare)
         results = self._recall(cues.flatten() if compare else cues.ravel(), given, keep_cues=compare)
         return results[0] if bits.ndim == 1 else results
@@ -127,28 +131,29 @@ class Network:
         images = np.empty(len(bits), np.uint8)
         endings = self._native.recall(bits, images, given)
         closeness = Closeness(self._native, images, bits if keep_cues else None, endings[1], given)
-        return Results(images.reshape(-1, packed_length(self.shape)), endings, self.names, closeness)
+        return Results(images.reshape(-1, self._layout.packed_length), endings, self.names, closeness)
 
     def trace(self, cue: Images, **options: "Unpack[Options]") -> Trace:
         """Recalls one cue, and keeps the state, fields and energy after every sweep."""
         given = checked_options(options, "trace")
-        packed, given["mask"] = pack_cues(cue, "cue", given["mask"], self.shape, given["threads"])
+        packed, given["mask"] = pack_cues(cue, "cue", given["mask"], self._layout, given["threads"])
         bits, endings = self._native.trace(packed.only("cue").bits, given)
-        states = unpack(bits, self.shape)
+        states = packed.alike(bits)
         closeness = Closeness(self._native, bits[-len(packed.bits) :], packed.bits, endings[1], given)
         result = Results(states[-1:], endings, self.names, closeness)[0]
         return Trace(result, states, self.fields(states), self.energy(states))
 
     def fields(self, states: Images) -> NDArray[np.int32]:
         """Each neuron's field, `bias + Σ weight × source`, in one state or a stack."""
-        packed = pack(states, "states", self.shape)
-        fields = np.empty(len(packed.bits) // packed_length(self.shape) * math.prod(self.shape), np.int32)
+        packed = pack(states, "states", self._layout)
+        each = (math.prod(self._layout.neuron_shape),) if packed.is_flat else self._layout.neuron_shape
+        fields = np.empty(len(packed.bits) // self._layout.packed_length * math.prod(each), np.int32)
         self._native.fields(packed.bits, fields)
-        return fields.reshape(self.shape if packed.single else (-1, *self.shape))
+        return fields.reshape(each if packed.single else (-1, *each))
 
     def energy(self, states: Images) -> Any:
         """The energy `-½ Σ w s s - Σ bias s`: a float for one state, and an array for a stack."""
-        packed = pack(states, "states", self.shape)
+        packed = pack(states, "states", self._layout)
         energies = self._native.energies(packed.bits)
         return energies.item() if packed.single else energies
 
@@ -160,10 +165,16 @@ class DenseMemory(Network):
     """
 
     def __init__(
-        self, images: Images, *, names: Sequence[str] | None = None, shape: Shape | None = None
+        self,
+        images: Images,
+        *,
+        names: Sequence[str] | None = None,
+        shape: Shape | None = None,
+        tones: Tones | None = None,
+        bits: int | None = None,
     ) -> None:
-        packed = pack(images, "images", shape)
-        super().__init__(_native.Network(packed.bits.tobytes(), (packed.shape, packed.names(names))))
+        packed = pack_set(images, "images", shape, tones, bits)
+        super().__init__(_native.Network(packed.bits.tobytes(), (packed.layout, packed.names(names))))
 
     def __repr__(self) -> str:
         return f"<DenseMemory: {len(self.names)} images of shape {self.shape}>"

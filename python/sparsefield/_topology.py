@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import as_array, check, checked
-from ._packing import DEFAULT_SHAPE, Path, Shape
+from ._layout import DEFAULT_SHAPE, Layout, Shape
+from ._packing import Path
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -48,13 +49,17 @@ class Topology:
             wiring = columns.reshape(neurons, counts[0])
         sources = whole_numbers(wiring, "wiring", 0, neurons - 1).astype(np.uint32)
         self._native = _native.Topology.from_sources(
-            shape_of(neurons, shape), sources.shape[1], sources.ravel()
+            Layout(shape_of(neurons, shape)), sources.shape[1], sources.ravel()
         )
 
     @property
     def shape(self) -> Shape:
-        """The (height, width) of the network."""
-        return self._native.shape
+        """The (height, width) of the network, or the (length,) of its vectors."""
+        return self._layout.shape
+
+    @property
+    def _layout(self) -> Layout:
+        return Layout.of(self._native.layout)
 
     @property
     def links(self) -> int:
@@ -120,7 +125,7 @@ def topology(
     shape, links = check("shape", shape) or DEFAULT_SHAPE, check("links", links, like="count")
     return Topology(
         _native.Topology.generate(
-            shape, links, wiring(family, near, radius, reciprocity), check("seed", seed)
+            Layout(shape), links, wiring(family, near, radius, reciprocity), check("seed", seed)
         )
     )
 
@@ -137,10 +142,12 @@ def load_topology(path: Path) -> Topology:
 
 
 def shape_of(neurons: int, shape: Shape | None) -> Shape:
-    height, width = check("shape", shape) or (math.isqrt(neurons),) * 2
-    if height * width != neurons:
-        raise ValueError(f"shape: expected a (height, width) with {neurons} pixels, not {shape}")
-    return height, width
+    sides: Shape = check("shape", shape) or (math.isqrt(neurons),) * 2
+    if math.prod(sides) != neurons:
+        raise ValueError(
+            f"shape: expected a (height, width) with {neurons} pixels, or ({neurons},), not {shape}"
+        )
+    return sides
 
 
 def entries(matrix: Any, what: str) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:

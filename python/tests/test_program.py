@@ -120,3 +120,7 @@ def test_the_ready_topologies_and_the_built_in_photos_are_current(root):
             links=links, near=near, radius=2, reciprocity=0.5
         )
     assert np.array_equal(sf.read_images(root / "crates/cli/photos"), sf.read_images(root / "images"))
+    in_colour = (
+        sf.read_images(root / folder, tones="colour") for folder in ("crates/cli/colour", "samples/colour")
+    )
+    assert np.array_equal(*in_colour)

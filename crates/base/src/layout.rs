@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::{Result, require, require_within};
+use crate::error::{Error, Result, require, require_within};
 use crate::limits;
 use crate::size::Size;
 
@@ -20,6 +20,33 @@ pub enum Tones {
 }
 
 impl Tones {
+    /// The names that [`Self::named`] takes.
+    pub const NAMES: [&str; 3] = ["two", "grey", "colour"];
+
+    /// Tones by name, in either spelling. Grey and colour have eight bits unless `bits` are given.
+    pub fn named(name: &str, bits: Option<usize>) -> Result<Self> {
+        require_within("bits", bits.unwrap_or(8), 1..=8)?;
+        match (name, bits) {
+            ("two", None) => Ok(Self::Two),
+            ("two", Some(_)) => Err(Error::parameter("bits", "only grey and colour have a choice of bits")),
+            ("grey" | "gray", _) => Ok(Self::Grey(bits.unwrap_or(8) as u8)),
+            ("colour" | "color", _) => Ok(Self::Colour(bits.unwrap_or(8) as u8)),
+            _ => Err(Error::parameter(
+                "tones",
+                format!("expected one of {}, not {name:?}", Self::NAMES.join(", ")),
+            )),
+        }
+    }
+
+    /// One of [`Self::NAMES`].
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Two => "two",
+            Self::Grey(_) => "grey",
+            Self::Colour(_) => "colour",
+        }
+    }
+
     /// One, or three for colour.
     pub fn channels(self) -> usize {
         if matches!(self, Self::Colour(_)) { 3 } else { 1 }
@@ -84,6 +111,22 @@ impl Layout {
         self.tones.channels() * self.tones.bits()
     }
 
+    /// The same picture with at most this many bits a channel. Its neurons are the first of these.
+    pub fn coarse(self, bits: usize) -> Self {
+        let bits = bits.clamp(1, self.tones.bits()) as u8;
+        let tones = match self.tones {
+            Tones::Two => Tones::Two,
+            Tones::Grey(_) => Tones::Grey(bits),
+            Tones::Colour(_) => Tones::Colour(bits),
+        };
+        Self { tones, ..self }
+    }
+
+    /// Channels in all the pixels.
+    pub fn samples(self) -> usize {
+        self.size.pixels() * self.tones.channels()
+    }
+
     /// Neurons in all.
     #[inline]
     pub fn neurons(self) -> usize {
@@ -117,13 +160,12 @@ impl From<Size> for Layout {
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (size, bits) = (self.size, self.tones.bits());
-        let name = match self.tones {
-            _ if self.is_vector => return write!(f, "{} values", size.width()),
-            Tones::Two => return size.fmt(f),
-            Tones::Grey(_) => "grey",
-            Tones::Colour(_) => "colour",
-        };
-        if bits == 8 { write!(f, "{size} {name}") } else { write!(f, "{size} {bits}-bit {name}") }
+        let (size, name) = (self.size, self.tones.name());
+        match self.tones.bits() {
+            _ if self.is_vector => write!(f, "{} values", size.width()),
+            _ if self.tones == Tones::Two => size.fmt(f),
+            8 => write!(f, "{size} {name}"),
+            bits => write!(f, "{size} {bits}-bit {name}"),
+        }
     }
 }

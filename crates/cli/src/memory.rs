@@ -75,7 +75,7 @@ impl Memory {
     pub fn recall_file_with(&self, path: impl AsRef<Path>, options: &Options) -> Result<Recollection> {
         options.check(self.model.layout(), 1)?;
         let mask = options.mask.as_ref().map(|known| Mask::from(&known.get(0)));
-        let cue = Input::at(path.as_ref())?.read(self.model.size(), mask.as_ref(), Workers::default())?;
+        let cue = Input::at(path.as_ref())?.read(self.model.layout(), mask.as_ref(), Workers::default())?;
         self.recall_with(&cue.bitmap, &options.clone().with_mask(cue.known.as_ref().map(Stack::from)))
     }
 

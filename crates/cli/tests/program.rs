@@ -36,6 +36,35 @@ fn a_folder_of_cues_comes_back_pixel_for_pixel() {
 }
 
 #[test]
+fn colour_comes_back_with_no_option_and_is_refused_by_two_tone_formats() {
+    let desk = Desk::new();
+    let photos = "photos/cat.png photos/horse.png";
+    desk.text(&format!("degrade {photos} --size 24 --tones colour -o clean"));
+    assert_eq!(desk.json("train clean --tones colour --bits 4 -o c.sfm")["tones"], "colour");
+    desk.text("degrade clean/cat.png --tones colour --noise 0.3 -o cue.png");
+    let report = desk.json("recall c.sfm cue.png --gif a.gif --strip a.png -o cat.png");
+    assert_eq!(report["results"][0]["match"], "cat");
+    assert_eq!(desk.json("recall c.sfm cat.png")["results"][0]["changed"], 0);
+    assert_eq!(desk.run("recall c.sfm cue.png -o cat.pbm").status.code(), Some(2));
+}
+
+#[test]
+fn rows_of_a_table_are_vectors_and_come_back_as_rows() {
+    let desk = Desk::new();
+    let rows = "1,1,1,1,1,1,0,0,0,0,0,0\n1,0,1,0,1,0,1,0,1,0,1,0\n";
+    desk.write("rows.csv", rows);
+    desk.write("cues.csv", rows.replacen("1,1", "0,1", 1));
+    assert_eq!(desk.json("train rows.csv -o v.sfm")["stored"], 2);
+    assert_eq!(desk.json("recall v.sfm cues.csv -o results.csv")["results"][1]["cue"], "cues.csv:2");
+    assert_eq!(desk.read("results.csv"), rows.as_bytes());
+    assert_eq!(desk.run("recall v.sfm cues.csv -o rows.csv").status.code(), Some(2));
+    // With a cue missing, the rows would no longer be those of the cues.
+    desk.write("short.csv", "1,0,1\n");
+    assert_eq!(desk.run("recall v.sfm short.csv cues.csv -o part.csv").status.code(), Some(1));
+    assert!(!desk.path("part.csv").exists());
+}
+
+#[test]
 fn one_cue_can_be_masked_filmed_and_shown() {
     let desk = Desk::new();
     desk.write("mask.txt", "*_\n*_\n");

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fearless_simd::dispatch;
 use sparsefield_base::{
-    Array, Error, Layout, Result, Stack, Workers, distance, limits, require, require_within,
+    Array, Bitmap, Error, Layout, Result, Stack, Workers, distance, limits, require, require_within,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -141,7 +141,9 @@ impl Catalog {
                     nearest = Some(Nearest { image, distance });
                 }
             });
-            Ok(nearest)
+            // Bits find the image, but a distance is told in pixels.
+            let original = |image: usize| Bitmap::from_bytes(state.layout(), originals.chunks(state.bytes().len()).nth(image).unwrap_or_default());
+            Ok(nearest.map(|Nearest { image, .. }| Nearest { image, distance: original(image).differing_pixels(&state) }))
         })
     }
 

@@ -38,8 +38,13 @@ impl Change {
         images: usize,
         options: &Options,
     ) -> Self {
-        let cue = cue.combine(known, |cue, known| cue & known);
-        let likeness = dispatch!(simd(options.level), _ => Likeness::of(&cue, result, known));
+        let pixels =
+            cue.combine(result, |a, b| a ^ b).combine(known, |changed, known| changed & known).count_pixels();
+        // Noise leaves nothing of the finer planes, so only the top ones can give proof.
+        let [cue, result, known] =
+            [cue, result, known].map(|bitmap| bitmap.with_planes_of(cue.layout().coarse(1)));
+        let cue = cue.combine(&known, |cue, known| cue & known);
+        let likeness = dispatch!(simd(options.level), _ => Likeness::of(&cue, &result, &known));
         // A plain result correlates with nothing, so it is held against fair coins.
         let agreement = match likeness.result_is_plain() {
             true => 1.0 - 2.0 * likeness.differing() / likeness.all.max(1.0),
@@ -52,9 +57,6 @@ impl Change {
         let luck =
             2.0 * images.max(1) as f64 * poses * 0.5 * libm::erfc(agreement * (likeness.all / 2.0).sqrt());
         // Of N pixels more proof can be asked than of a few: luck must do as well less than once in N.
-        Self {
-            pixels: likeness.differing() as usize,
-            by_chance: likeness.differing() > 0.0 && luck * likeness.all > 1.0,
-        }
+        Self { pixels, by_chance: likeness.differing() > 0.0 && luck * likeness.all > 1.0 }
     }
 }

@@ -5,9 +5,8 @@ use sparsefield_base::Bitmap;
 
 use crate::level::{Level, simd};
 
-/// Plain lookup, the ceiling for any network: the index of the first of the images that differ
-/// least from a cue or, `by_correlation`, that correlate best with it.
-pub fn look_up(
+/// [`Lookup::find`](crate::Lookup::find) for images of one bit.
+pub(crate) fn look_up(
     cue: &Bitmap,
     known: Option<&Bitmap>,
     images: &[Bitmap],

@@ -4,11 +4,14 @@ use std::io;
 use std::path::Path;
 
 use gif::{Encoder, Extension, Frame, Repeat};
-use sparsefield_base::{Bitmap, Result, save};
+use sparsefield_base::{Bitmap, Result, Tones, save};
 
+use crate::sheet::colours;
 use crate::write::SIGNATURE;
 
 const WHITE_THEN_BLACK: [u8; 6] = [255, 255, 255, 0, 0, 0];
+/// How coarsely a palette is fitted to a frame with over 256 colours: the encoder's advice.
+const PALETTE_SPEED: i32 = 10;
 
 /// Writes a looping GIF that lingers on its first and last frames.
 ///
@@ -26,14 +29,16 @@ pub fn write_animation(path: &Path, frames: &[Bitmap]) -> Result<()> {
             encoder.write_raw_extension(Extension::Comment.into(), &[SIGNATURE.as_bytes()])?;
             for (index, bitmap) in frames.iter().enumerate() {
                 let hundredths = if index == 0 || index + 1 == frames.len() { 120 } else { 40 };
-                let buffer = bitmap.pixels().map(u8::from).collect();
-                encoder.write_frame(&Frame {
-                    width,
-                    height,
-                    buffer,
-                    delay: hundredths,
-                    ..Frame::default()
-                })?;
+                let frame = match bitmap.layout().tones() {
+                    Tones::Two => Frame::from_indexed_pixels(
+                        width,
+                        height,
+                        Vec::from_iter(bitmap.pixels().map(u8::from)),
+                        None,
+                    ),
+                    _ => Frame::from_rgb_speed(width, height, colours(bitmap).as_flattened(), PALETTE_SPEED),
+                };
+                encoder.write_frame(&Frame { delay: hundredths, ..frame })?;
             }
             encoder.into_inner().map(drop)
         };

@@ -4,6 +4,8 @@ use sparsefield_base::{
     Bitmap, Pose, Purpose, Random, Result, Size, Stack, Workers, require, require_within,
 };
 
+use crate::noise::Noise;
+
 /// A side of the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -60,8 +62,14 @@ pub struct Damage {
     pub lose_ink: f64,
     /// The probability that each pixel turns black.
     pub add_ink: f64,
-    /// The probability that each pixel is inverted. At 0.5 nothing of the image is left.
+    /// The probability that each pixel is dropped, which leaves it black, as zero is in an array.
+    pub drop: f64,
+    /// The probability that each pixel turns black or white, at random.
+    pub salt_pepper: f64,
+    /// The probability that each pixel is inverted. At 0.5 nothing of a two-tone image is left.
     pub flip: f64,
+    /// The deviation of Gaussian noise on each sample, where black to white is 1. It is clamped.
+    pub noise: f64,
 }
 
 impl Damage {
@@ -72,7 +80,10 @@ impl Damage {
         with_cluster => cluster: f64;
         with_lose_ink => lose_ink: f64;
         with_add_ink => add_ink: f64;
+        with_drop => drop: f64;
+        with_salt_pepper => salt_pepper: f64;
         with_flip => flip: f64;
+        with_noise => noise: f64;
         ?with_side => side: Side;
     }
 
@@ -84,44 +95,59 @@ impl Damage {
             ("cluster", self.cluster),
             ("lose_ink", self.lose_ink),
             ("add_ink", self.add_ink),
+            ("drop", self.drop),
+            ("salt_pepper", self.salt_pepper),
             ("flip", self.flip),
         ];
         shares.into_iter().try_for_each(|(name, share)| require_within(name, share, 0.0..=1.0))?;
         require(self.side.is_none() || self.paint_white + self.paint_black > 0.0, "side", || {
             "there is no paint to put there".into()
         })?;
+        require_within("noise", self.noise, 0.0..=100.0)?;
         require_within("rotate", self.pose.degrees, -360.0..=360.0)
     }
 
     /// Whether it favours one tone, so that the image with the fewest differing pixels need not be
     /// the one that a cue came from.
     pub fn is_one_sided(&self) -> bool {
-        self.paint_white + self.paint_black + self.lose_ink + self.add_ink > 0.0
+        self.paint_white + self.paint_black + self.lose_ink + self.add_ink + self.drop > 0.0
     }
 
     /// Damages the image at place `index` of a series. Each seed and index has its own noise.
     pub fn apply(&self, image: &Bitmap, seed: u64, index: usize) -> Result<Bitmap> {
         self.check()?;
-        let (size, mut random) = (image.size(), Random::new(seed, Purpose::Damage, index));
+        let (layout, size, mut random) =
+            (image.layout(), image.size(), Random::new(seed, Purpose::Damage, index));
         let mut cue = if self.pose == Pose::default() { image.clone() } else { self.pose.apply(image) };
-        let (white, black) = (Bitmap::blank(size), Bitmap::blank(size).negative());
+        // Inverting a pixel changes only its top bits, and black is white inverted.
+        let inverting = |pixels: Bitmap| pixels.spread(layout.coarse(1)).with_planes_of(layout);
+        let (white, black) = (Bitmap::blank(layout), inverting(Bitmap::blank(size).negative()));
+        let mut lay = |tone: &Bitmap, pixels: Bitmap| cue = tone.over(&cue, &pixels.spread(layout));
         let side =
             self.side.unwrap_or_else(|| Side::ALL[Random::new(seed, Purpose::Direction, index).below(4)]);
         for (share, paint) in [(self.paint_white, &white), (self.paint_black, &black)] {
             if share > 0.0 {
-                cue = paint.over(&cue, &side.part(share, size));
+                lay(paint, side.part(share, size));
             }
         }
         if self.cluster > 0.0 {
-            let patch = self.patch(&cue, &mut random);
-            cue = Bitmap::random(size, 0.5, &mut random).over(&cue, &patch);
+            let patch = self.patch(size, &mut random);
+            lay(&Bitmap::random(layout, 0.5, &mut random), patch);
         }
-        for (share, ink) in [(self.lose_ink, &white), (self.add_ink, &black)] {
+        for (share, ink) in [(self.lose_ink, &white), (self.add_ink, &black), (self.drop, &black)] {
             if share > 0.0 {
-                cue = ink.over(&cue, &Bitmap::random(size, share, &mut random));
+                lay(ink, Bitmap::random(size, share, &mut random));
             }
         }
-        Ok(cue.flipped(self.flip, &mut random))
+        if self.salt_pepper > 0.0 {
+            lay(
+                &inverting(Bitmap::random(size, 0.5, &mut random)),
+                Bitmap::random(size, self.salt_pepper, &mut random),
+            );
+        }
+        let cue =
+            cue.combine(&inverting(Bitmap::random(size, self.flip, &mut random)), |bit, flip| bit ^ flip);
+        Ok(if self.noise > 0.0 { Noise::new(self.noise).apply(&cue, &mut random) } else { cue })
     }
 
     /// Damages each image of a stack.
@@ -133,8 +159,7 @@ impl Damage {
     }
 
     /// Grows a patch from a random pixel, by adding a random pixel of its rim at each step.
-    fn patch(&self, image: &Bitmap, random: &mut Random) -> Bitmap {
-        let size = image.size();
+    fn patch(&self, size: Size, random: &mut Random) -> Bitmap {
         let (mut patch, mut reached) = (Bitmap::blank(size), Bitmap::blank(size));
         let mut rim = vec![random.below(size.pixels())];
         reached.flip(rim[0]);

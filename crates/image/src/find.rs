@@ -9,8 +9,8 @@ use image::ImageFormat;
 use sparsefield_base::{Defect, Error, Result, Workers, limits};
 
 use crate::decode::format_of;
-use crate::stems::distinct;
-use crate::{Input, pattern};
+use crate::stems::{distinct, file_stem};
+use crate::{Framing, Input, patterns};
 
 /// Formats that people keep pictures in, and that the decoder does not know even by name.
 const OTHER_PICTURES: [&str; 6] = ["heic", "heif", "jp2", "jxl", "psd", "svg"];
@@ -59,15 +59,57 @@ pub fn find(inputs: &[PathBuf]) -> Result<Found> {
 }
 
 impl Found {
+    /// Replaces each file that holds several patterns by those. A file that cannot be read is left
+    /// for reading to report.
+    pub fn split(&self, framing: impl Into<Framing>, workers: Workers) -> Result<Self> {
+        let (framing, mut files, mut held) = (framing.into(), Vec::with_capacity(self.files.len()), 0);
+        for (index, file) in self.files.iter().enumerate() {
+            workers.report("listing", index, self.files.len())?;
+            let may_hold_several = file.part().is_none() && !is_named_as_picture(file.path());
+            match may_hold_several.then(|| file.patterns(framing, workers)) {
+                Some(Ok(Some(patterns))) if patterns.len() > 1 => {
+                    held += (patterns.samples.len()
+                        + patterns.len() * (size_of::<Input>() + file.path().as_os_str().len()))
+                        as u64;
+                    files.extend(file.parts(patterns));
+                }
+                _ => files.push(file.clone()),
+            }
+            if held > 2 * limits::FILE_BYTES {
+                return Err(file.defect("the limit for all files of several patterns together is 2 GiB"));
+            }
+        }
+        workers.heartbeat()?;
+        Ok(Self { files, passed_over: self.passed_over.clone() })
+    }
+
     /// The path of each image.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(Input::path)
     }
 
-    /// Each file's stem. A repeated one gets `-2`, `-3` and so on, so that all differ, even on a
+    /// Each file's stem. One of several patterns has the name that its file gives it, or else the
+    /// stem and its number. A repeated stem gets `-2`, `-3` and so on, so that all differ, even on a
     /// file system that ignores case.
     pub fn stems(&self) -> Vec<OsString> {
-        distinct(self.paths().map(|path| path.file_stem().unwrap_or_default().into()).collect())
+        let stem = |file: &Input| {
+            let mut stem = OsString::from(file.path().file_stem().unwrap_or_default());
+            match file.part() {
+                Some((patterns, index)) if !patterns.names.is_empty() => {
+                    stem = file_stem(&patterns.names[index])
+                }
+                Some((patterns, index)) => {
+                    stem.push(format!(
+                        "-{:0digits$}",
+                        index + 1,
+                        digits = patterns.len().ilog10() as usize + 1
+                    ));
+                }
+                None => {}
+            }
+            stem
+        };
+        distinct(self.files.iter().map(stem).collect())
     }
 
     /// A line for each entry that was passed over, except for Markdown notes.
@@ -84,9 +126,17 @@ fn is_litter(name: &str) -> bool {
     name.starts_with('.') || LITTER.contains(&name.to_lowercase().as_str())
 }
 
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn is_named_as_picture(path: &Path) -> bool {
+    let extension = extension(path);
+    ImageFormat::from_extension(&extension).is_some() || OTHER_PICTURES.contains(&extension.as_str())
+}
+
 fn is_image(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if ImageFormat::from_extension(&extension).is_some() || OTHER_PICTURES.contains(&extension.as_str()) {
+    if is_named_as_picture(path) {
         // A broken link is a damaged image, but a pipe or device could be waited on for ever.
         return path.is_file() || !path.exists();
     }
@@ -95,11 +145,8 @@ fn is_image(path: &Path) -> bool {
         let mut file = input.open(Workers::SERIAL).ok()?;
         // Two letters are all the signature that BMP and PNM have, and a note may start with them.
         let start = file.fill_buf().ok()?;
-        let is_note = ["txt", "md"].contains(&extension.as_str()) && str::from_utf8(start).is_ok();
-        Some(
-            (format_of(start).is_some() && !is_note)
-                || pattern::is_pattern(&pattern::read_text(path, file).ok()?),
-        )
+        let is_note = ["txt", "md"].contains(&extension(path).as_str()) && str::from_utf8(start).is_ok();
+        Some((format_of(start).is_some() && !is_note) || patterns::is_meant(path, file))
     };
     path.is_file() && has_image_content() == Some(true)
 }

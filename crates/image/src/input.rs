@@ -7,12 +7,18 @@ use std::sync::Arc;
 
 use sparsefield_base::{Defect, Error, Result, Workers, limits};
 
+use crate::decode::format_of;
+use crate::framing::Framing;
+use crate::patterns::Patterns;
+
 /// An image that can be read any number of times.
 #[derive(Clone, Debug)]
 pub struct Input {
     path: PathBuf,
     /// The content, if it cannot be read from the path again.
     held: Option<Arc<Vec<u8>>>,
+    /// All the patterns of the file, and which of them this is, once the file is split.
+    part: Option<(Arc<Patterns>, usize)>,
 }
 
 /// What the decoders read from.
@@ -35,16 +41,42 @@ impl Input {
 
     /// The content of a file, with the name by which errors call it.
     pub fn from_bytes(name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: name.into(), held: Some(bytes.into().into()) }
+        Self { path: name.into(), held: Some(bytes.into().into()), part: None }
     }
 
     pub(crate) fn file(path: PathBuf) -> Self {
-        Self { path, held: None }
+        Self { path, held: None, part: None }
     }
 
     /// Its path or name.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Its path, and if the file holds several patterns, a colon and the number of this one.
+    pub fn label(&self) -> String {
+        let number = self.part().map(|(_, index)| format!(":{}", index + 1));
+        format!("{}{}", self.path.display(), number.unwrap_or_default())
+    }
+
+    pub(crate) fn part(&self) -> Option<(&Patterns, usize)> {
+        self.part.as_ref().map(|(patterns, index)| (&**patterns, *index))
+    }
+
+    /// The file's patterns, unless it is in a format for pictures.
+    pub(crate) fn patterns(&self, framing: Framing, workers: Workers) -> Result<Option<Arc<Patterns>>> {
+        if let Some((patterns, _)) = &self.part {
+            return Ok(Some(patterns.clone()));
+        }
+        let mut content = self.open(workers)?;
+        let is_picture = format_of(content.fill_buf().map_err(Error::io(&self.path))?).is_some();
+        (!is_picture).then(|| Patterns::read(&self.path, content, framing, workers).map(Arc::new)).transpose()
+    }
+
+    /// An input for each of the file's patterns.
+    pub(crate) fn parts(&self, patterns: Arc<Patterns>) -> impl Iterator<Item = Self> {
+        (0..patterns.len())
+            .map(move |index| Self { part: Some((patterns.clone(), index)), ..Self::file(self.path.clone()) })
     }
 
     pub(crate) fn held_bytes(&self) -> usize {

@@ -1,8 +1,9 @@
 //! Stretching a picture over a network. Each new pixel depends only on what lies near it.
 
-use sparsefield_base::{Bitmap, Result, Size, Workers};
+use sparsefield_base::{Bitmap, Layout, Result, Size, Workers};
 
 use crate::picture::Picture;
+use crate::region::View;
 use crate::strokes::{Cells, specks};
 
 /// A picture at the size of a network.
@@ -25,8 +26,8 @@ pub(crate) fn scale(picture: &Picture, size: Size, workers: Workers) -> Result<S
             known: is_masked.then(|| marked(|spin| spin != 0)),
         });
     }
-    let dark = areas(&picture.spins, own, size, |spin| spin > 0, workers)?;
-    let known = areas(&picture.spins, own, size, |spin| spin != 0, workers)?;
+    let dark = areas(&picture.spins, own, size, |spin| (spin > 0).into(), workers)?;
+    let known = areas(&picture.spins, own, size, |spin| (spin != 0).into(), workers)?;
     let mut is_dark: Vec<_> =
         dark.iter().zip(&known).map(|(&dark, &known)| dark > 0 && 2 * dark >= known).collect();
     if picture.width > size.width() || picture.height > size.height() {
@@ -37,7 +38,7 @@ pub(crate) fn scale(picture: &Picture, size: Size, workers: Workers) -> Result<S
                 .map(|(&area, &known)| (known > 0).then(|| area as f32 / known as f32))
                 .collect()
         };
-        let specks = areas(&specks(picture, workers)?, own, size, |speck| speck, workers)?;
+        let specks = areas(&specks(picture, workers)?, own, size, u32::from, workers)?;
         let cell = (picture.width as f32 / size.width() as f32, picture.height as f32 / size.height() as f32);
         let cells = Cells { size, cell, dark: shares(dark), specks: shares(specks) };
         workers.each("", is_dark.iter_mut().enumerate(), |(pixel, is_dark)| {
@@ -48,13 +49,36 @@ pub(crate) fn scale(picture: &Picture, size: Size, workers: Workers) -> Result<S
     Ok(Scaled { dark: bitmap(is_dark), known })
 }
 
-/// For each new pixel, the area of the old pixels under it that `counts`, in a unit that keeps
-/// every area whole.
+/// Each new sample is the mean of the known ones that it covers.
+pub(crate) fn scale_samples(samples: &[u8], view: View, layout: Layout, workers: Workers) -> Result<Scaled> {
+    let (own, size, channels) = ((view.width, view.height), layout.size(), layout.tones().channels());
+    if own == (size.width(), size.height()) && view.known.is_none() {
+        return Ok(Scaled { dark: Bitmap::from_samples(layout, samples), known: None });
+    }
+    let is_known = view.known.map_or_else(|| vec![true; own.0 * own.1].into(), std::borrow::Cow::from);
+    let (known, mut means) =
+        (areas(&is_known, own, size, u32::from, workers)?, vec![u8::MAX; layout.samples()]);
+    for channel in 0..channels {
+        let shown = samples
+            .chunks_exact(channels)
+            .zip(&*is_known)
+            .map(|(pixel, &known)| pixel[channel] * u8::from(known));
+        let sums = areas(&Vec::from_iter(shown), own, size, u32::from, workers)?;
+        for ((pixel, sum), &area) in means.chunks_exact_mut(channels).zip(sums).zip(&known) {
+            pixel[channel] = (sum + area / 2).checked_div(area).map_or(u8::MAX, |mean| mean as u8);
+        }
+    }
+    let known = view.known.map(|_| Bitmap::from_pixels(size, known.iter().map(|&area| area > 0)));
+    Ok(Scaled { dark: Bitmap::from_samples(layout, &means), known })
+}
+
+/// For each new pixel, the area of the old pixels under it, each times what it `counts` for, in a
+/// unit that keeps every area whole.
 fn areas<T: Copy>(
     values: &[T],
     (width, height): (usize, usize),
     size: Size,
-    counts: impl Fn(T) -> bool,
+    counts: impl Fn(T) -> u32,
     workers: Workers,
 ) -> Result<Vec<u64>> {
     // Rows are widened last, so that a tall and narrow picture costs no more than its pixels.
@@ -63,7 +87,7 @@ fn areas<T: Copy>(
     for (span, sums) in spans(height, size.height()).iter().zip(sums.chunks_mut(narrow)) {
         workers.each("", span.first..span.last + 1, |y| {
             let (row, weight) = (&values[y * width..][..width], span.weight(y));
-            let count = |part: &[T]| part.iter().map(|&value| u32::from(counts(value))).sum::<u32>().into();
+            let count = |part: &[T]| part.iter().map(|&value| counts(value)).sum::<u32>().into();
             sums.iter_mut().zip(&columns).for_each(|(sum, column)| *sum += weight * column.total(row, count));
         })?;
     }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use font8x8::legacy::BASIC_LEGACY;
-use sparsefield_base::{Bitmap, Result, save};
+use sparsefield_base::{Bitmap, Result, Tones, save};
 
-use crate::write::{SIGNATURE, write_grey_png};
+use crate::write::{SIGNATURE, write_png};
 
 const GAP: usize = 12;
 const GLYPH: usize = 8;
@@ -32,13 +32,23 @@ impl Panel {
         Self { caption: caption.into(), bitmap, known: None }
     }
 
-    fn grey(&self, pixel: usize) -> u8 {
-        if self.known.as_ref().is_some_and(|known| !known.get(pixel)) {
-            UNKNOWN
-        } else {
-            255 * u8::from(!self.bitmap.get(pixel))
-        }
+    fn colours(&self) -> Vec<[u8; 3]> {
+        let mut colours = colours(&self.bitmap);
+        let hidden =
+            self.known.iter().flat_map(Bitmap::pixels).zip(&mut colours).filter(|&(is_known, _)| !is_known);
+        hidden.for_each(|(_, colour)| *colour = [UNKNOWN; 3]);
+        colours
     }
+}
+
+/// The red, green and blue of each pixel.
+pub(crate) fn colours(bitmap: &Bitmap) -> Vec<[u8; 3]> {
+    let channels = bitmap.layout().tones().channels();
+    bitmap
+        .samples()
+        .chunks(channels)
+        .map(|pixel| std::array::from_fn(|channel| pixel[channel % channels]))
+        .collect()
 }
 
 /// Writes panels of one size as a PNG, `columns` to a row.
@@ -52,21 +62,26 @@ pub fn write_sheet(path: &Path, panels: &[Panel], columns: usize) -> Result<()> 
     let (cell_width, cell_height) = (inner_width.max(PANEL_WIDTH) + GAP, CAPTION_HEIGHT + inner_height + GAP);
     let (width, height) =
         (GAP + columns.min(panels.len()) * cell_width, GAP + panels.len().div_ceil(columns) * cell_height);
-    let mut canvas = vec![BACKGROUND; width * height];
+    let mut canvas = vec![[BACKGROUND; 3]; width * height];
     for (index, panel) in panels.iter().enumerate() {
         let cell =
             &mut canvas[(GAP + index / columns * cell_height) * width + GAP + index % columns * cell_width..];
         for (place, letter) in panel.caption.chars().take(cell_width / GLYPH).enumerate() {
             let glyph = BASIC_LEGACY.get(letter as usize).unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
             for (x, y) in grid(GLYPH, GLYPH).filter(|&(x, y)| glyph[y] >> x & 1 == 1) {
-                cell[y * width + place * GLYPH + x] = 0;
+                cell[y * width + place * GLYPH + x] = [0; 3];
             }
         }
+        let colours = panel.colours();
         for (x, y) in grid(inner_width, inner_height) {
-            cell[(CAPTION_HEIGHT + y) * width + x] = panel.grey(y / zoom * size.width() + x / zoom);
+            cell[(CAPTION_HEIGHT + y) * width + x] = colours[y / zoom * size.width() + x / zoom];
         }
     }
-    save(path, |out| write_grey_png(out, (width, height), png::BitDepth::Eight, &canvas, Some(SIGNATURE)))
+    let (tones, samples) = match panels.iter().any(|panel| panel.bitmap.layout().tones().channels() > 1) {
+        true => (Tones::Colour(8), canvas.into_flattened()),
+        false => (Tones::Grey(8), canvas.into_iter().map(|[grey, ..]| grey).collect()),
+    };
+    save(path, |out| write_png(out, (width, height), tones, &samples, Some(SIGNATURE)))
 }
 
 fn grid(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {

@@ -27,15 +27,16 @@ pub(crate) fn distinct(mut stems: Vec<OsString>) -> Vec<OsString> {
     stems
 }
 
-/// A distinct file stem for each image's name. A name may be any text, so whatever would lead to
-/// another folder, hide the file or be refused by some system becomes `_`.
+/// A distinct file stem for each image's name.
 pub fn file_stems(names: &[String]) -> Vec<OsString> {
-    let stem = |name: &String| {
-        let is_unsafe =
-            |place, c: char| c.is_control() || "/\\:*?\"<>|".contains(c) || (place == 0 && c == '.');
-        let fitting = name.char_indices().take_while(|(place, c)| place + c.len_utf8() <= LONGEST_STEM);
-        let stem: String = fitting.map(|(place, c)| if is_unsafe(place, c) { '_' } else { c }).collect();
-        if stem.is_empty() { "_".into() } else { stem.into() }
-    };
-    distinct(names.iter().map(stem).collect())
+    distinct(names.iter().map(|name| file_stem(name)).collect())
+}
+
+/// A name may be any text, so whatever would lead to another folder, hide the file or be refused by
+/// some system becomes `_`.
+pub(crate) fn file_stem(name: &str) -> OsString {
+    let is_unsafe = |place, c: char| c.is_control() || "/\\:*?\"<>|".contains(c) || (place == 0 && c == '.');
+    let fitting = name.char_indices().take_while(|(place, c)| place + c.len_utf8() <= LONGEST_STEM);
+    let stem: String = fitting.map(|(place, c)| if is_unsafe(place, c) { '_' } else { c }).collect();
+    if stem.is_empty() { "_".into() } else { stem.into() }
 }

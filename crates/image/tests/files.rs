@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparsefield_base::{Bitmap, Purpose, Random, Result, Size, Workers};
 use sparsefield_image::pattern::to_text;
-use sparsefield_image::{Damage, ImageSet, Input, Mask, find, natural_size, read, write};
+use sparsefield_image::{Damage, Framing, ImageSet, Input, Mask, find, read, write};
 
 fn size(width: usize, height: usize) -> Size {
     Size::new(width, height).unwrap()
@@ -105,8 +105,6 @@ fn text_patterns_survive_editors() {
     }
     let complaint = |text: &str| decoded(text.as_bytes(), flag().size()).unwrap_err().to_string();
     assert!(complaint("**_\n\n*_\n").contains("line 3 has 2 marks"));
-    assert!(complaint("* *\n***\n").contains("spaces are not pixels"));
-    assert!(complaint("#.\n.#\n").contains("would both be light"));
     assert!(complaint("Scanned on Monday.\n").contains("not PNG"));
 }
 
@@ -153,8 +151,9 @@ fn images_keep_their_size_if_they_agree_and_are_small() {
         write(&path, &Bitmap::blank(size)).unwrap();
         path
     };
-    let natural_size =
-        |files: &[PathBuf]| natural_size(&find(files).unwrap().files, Workers::SERIAL).unwrap();
+    let natural_size = |files: &[PathBuf]| {
+        Framing::default().settle(&find(files).unwrap().files, Workers::SERIAL).unwrap().size()
+    };
     assert_eq!(natural_size(&[file(size(100, 20)), file(size(100, 20))]), size(100, 20));
     assert_eq!(natural_size(&[file(size(100, 20)), file(size(20, 100))]), Size::DEFAULT);
     assert_eq!(natural_size(&[file(size(129, 20))]), Size::DEFAULT);

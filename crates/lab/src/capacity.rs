@@ -4,7 +4,7 @@ use std::collections::hash_map::{Entry, HashMap};
 
 use serde::Serialize;
 use sparsefield_base::{
-    Bitmap, Purpose, Random, Result, Size, Stack, Workers, limits, require, require_within,
+    Bitmap, Layout, Purpose, Random, Result, Size, Stack, Workers, limits, require, require_within,
 };
 use sparsefield_core::{Catalog, Dense, Network};
 use sparsefield_topology::{Blueprint, check_links};
@@ -44,9 +44,15 @@ pub enum Source<'a> {
 }
 
 /// Patterns in which each pixel is a fair coin.
-pub fn random_patterns(size: Size, count: usize, seed: u64, workers: Workers) -> Result<Stack<'static>> {
-    let pattern = |index| Ok(Bitmap::random(size, 0.5, &mut Random::new(seed, Purpose::Pattern, index)));
-    Stack::generate(size, count, "", workers, pattern)
+pub fn random_patterns(
+    layout: impl Into<Layout>,
+    count: usize,
+    seed: u64,
+    workers: Workers,
+) -> Result<Stack<'static>> {
+    let layout = layout.into();
+    let pattern = |index| Ok(Bitmap::random(layout, 0.5, &mut Random::new(seed, Purpose::Pattern, index)));
+    Stack::generate(layout, count, "", workers, pattern)
 }
 
 /// Which capacities to measure, and what counts as recalled.
@@ -132,9 +138,9 @@ impl Survey {
     /// A weight or bias counts for the bits that tell its values apart. A learned link
     /// also counts its address, which holds information; random wiring follows from its seed.
     pub fn run(&self, source: &Source, workers: Workers) -> Result<Vec<Capacity>> {
-        let (size, available) = match source {
-            Source::Images(images) => (images.size(), images.len()),
-            Source::Random(size) => (*size, usize::MAX),
+        let (layout, available) = match source {
+            Source::Images(images) => (images.layout(), images.len()),
+            Source::Random(size) => ((*size).into(), usize::MAX),
         };
         require(available > 0, "images", || "at least one is needed".into())?;
         require(!self.links.is_empty(), "links", || "at least one number is needed".into())?;
@@ -142,17 +148,17 @@ impl Survey {
         require_within("tolerance", self.tolerance, 0.0..=0.5)?;
         let mut cells = Vec::new();
         for &method in &self.methods {
-            let dense = [size.pixels().max(2) - 1];
+            let dense = [layout.neurons().max(2) - 1];
             for &links in if method == Method::Dense { &dense } else { self.links.as_slice() } {
-                check_links(size.into(), if method == Method::Dense { 1 } else { links })?;
+                check_links(layout, if method == Method::Dense { 1 } else { links })?;
                 cells.push((method, links));
             }
         }
-        let available = available.min(limits::most_images(size.pixels()));
+        let available = available.min(limits::most_images(layout.neurons()));
         let capacity = |(method, links): (Method, usize)| {
             let first = |count: usize| match source {
-                Source::Images(images) => Ok(Stack::collect(size, images.iter().take(count))),
-                Source::Random(_) => random_patterns(size, count, self.seed, workers),
+                Source::Images(images) => Ok(Stack::collect(layout, images.iter().take(count))),
+                Source::Random(_) => random_patterns(layout, count, self.seed, workers),
             };
             let guess = match method {
                 Method::Hebb | Method::Paper => links / 4,
@@ -182,7 +188,7 @@ impl Survey {
     }
 
     fn probe(&self, method: Method, links: usize, images: &Stack, workers: Workers) -> Result<Probe> {
-        let (size, names) = (images.size(), Catalog::numbered_names(images.len()));
+        let (layout, names) = (images.layout(), Catalog::numbered_names(images.len()));
         let trials = Some(CUES.div_ceil(images.len()));
         let experiment = Experiment {
             levels: vec![(Harm::Flip, self.flip)],
@@ -209,9 +215,7 @@ impl Survey {
             }
         };
         let topology = (rule != Rule::Learned)
-            .then(|| {
-                self.wiring.with_size(size).with_links(links).with_seed(self.seed).generate_with(workers)
-            })
+            .then(|| self.wiring.with_links(links).with_seed(self.seed).generate_for(layout, workers))
             .transpose()?;
         let settings = self
             .learning
@@ -224,7 +228,7 @@ impl Survey {
         let in_reach =
             self.learning.max_length.map_or(f64::INFINITY, |length| std::f64::consts::PI * length * length);
         let address_bits =
-            if rule == Rule::Learned { in_reach.min(size.pixels() as f64).log2() } else { 0.0 };
+            if rule == Rule::Learned { in_reach.min(layout.neurons() as f64).log2() } else { 0.0 };
         tried(&model, links as f64 * (address_bits + bits_for(model.weights())) + bits_for(model.biases()))
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use sparsefield_base::{
-    Bitmap, Pose, Purpose, Random, Result, Stack, Workers, listed, require, require_within,
+    Bitmap, Layout, Pose, Purpose, Random, Result, Stack, Tones, Workers, listed, require, require_within,
 };
-use sparsefield_core::{Match, Network, Options, Outcome, Status, look_up};
+use sparsefield_core::{Lookup, Match, Network, Options, Outcome, Status};
 use sparsefield_image::Damage;
 
 use crate::interval;
@@ -26,6 +26,12 @@ const BATCH_PIXELS: usize = 2048 * 128 * 128;
 pub enum Harm {
     /// Each pixel is inverted with this probability.
     Flip,
+    /// Each sample gets Gaussian noise of this deviation, where black to white is 1.
+    Noise,
+    /// Each pixel turns black or white with this probability.
+    SaltPepper,
+    /// Each pixel is dropped, and left black, with this probability.
+    Drop,
     /// A connected patch of this share of the area becomes random.
     Cluster,
     /// Each pixel turns white with this probability.
@@ -100,6 +106,8 @@ pub struct Evaluation {
     /// The share of cues that are nearest to the right image: the ceiling for recall without
     /// alignment. Under one-sided damage, nearest means best correlated.
     pub nearest_share: f64,
+    /// The mean squared error of the samples, where black to white is 1.
+    pub mean_squared_error: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -114,6 +122,7 @@ enum Verdict {
 struct Case {
     verdict: Verdict,
     pixel_error: f64,
+    mean_squared_error: f64,
     sweeps: u32,
     nearest_is_right: bool,
 }
@@ -142,6 +151,24 @@ impl<'a> Experiment<'a> {
         ranges.into_iter().flat_map(|(harm, levels)| levels.iter().map(move |&level| (harm, level))).collect()
     }
 
+    /// The usual levels that suit a layout: noise on samples for grey and colour, and nothing that
+    /// needs geometry for a vector.
+    fn usual_levels_for(layout: Layout) -> Vec<(Harm, f64)> {
+        let on_samples = [
+            (Harm::Noise, [0.2, 0.4, 0.8]),
+            (Harm::SaltPepper, [0.3, 0.5, 0.7]),
+            (Harm::Drop, [0.25, 0.5, 0.75]),
+        ];
+        let on_samples = on_samples.into_iter().flat_map(|(harm, levels)| levels.map(|level| (harm, level)));
+        let suits = |&(harm, _): &(Harm, f64)| match harm {
+            Harm::Noise | Harm::SaltPepper | Harm::Drop => layout.tones() != Tones::Two,
+            Harm::AddInk => layout.tones() == Tones::Two,
+            Harm::Flip | Harm::LoseInk | Harm::Failed => true,
+            _ => !layout.is_vector(),
+        };
+        on_samples.chain(Self::usual_levels()).filter(suits).collect()
+    }
+
     /// Recalls damaged copies of `images`, and labels the rows with `name`.
     pub fn run(
         &self,
@@ -154,7 +181,11 @@ impl<'a> Experiment<'a> {
         network.layout().require("images", images.layout())?;
         let trials = self.trials.unwrap_or(200usize.div_ceil(images.len()));
         require_within("trials", trials, 1..=1_000_000)?;
-        let levels = if self.levels.is_empty() { Self::usual_levels() } else { self.levels.clone() };
+        let levels = if self.levels.is_empty() {
+            Self::usual_levels_for(network.layout())
+        } else {
+            self.levels.clone()
+        };
         levels.iter().try_for_each(|&(harm, level)| check(harm, level))?;
         self.options.check(network.layout(), 1)?;
         let step = BATCH_PIXELS / network.layout().neurons().max(128 * 128);
@@ -206,6 +237,8 @@ impl<'a> Experiment<'a> {
         let surviving = |image: &Bitmap| image.combine(&failed, |pixel, failed| pixel & !failed);
         let (images, survivors): (Vec<_>, _) =
             (images.iter().map(surviving).collect(), layout.neurons() - failed.count_dark());
+        // Several neurons share a pixel in grey and colour, so there every pixel is judged.
+        let (judged, lookup) = (survivors.min(layout.size().pixels()).max(1), Lookup::new(&images));
         let known = options.mask.as_ref().map(|known| known.get(0));
         workers.map("", 0..cues.len(), |index| {
             let right = &images[(numbers.start + index) % images.len()];
@@ -221,10 +254,12 @@ impl<'a> Experiment<'a> {
             } else {
                 Verdict::Unmatched(status)
             };
-            let pixel_error = result.distance(right) as f64 / survivors.max(1) as f64;
-            let found = look_up(&cue, known.as_ref(), &images, self.damage(harm, level, 0).is_one_sided());
+            let pixel_error = result.differing_pixels(right) as f64 / judged as f64;
+            let mean_squared_error =
+                result.mean_squared_error(right) * layout.size().pixels() as f64 / judged as f64;
+            let found = lookup.find(&cue, known.as_ref(), self.damage(harm, level, 0).is_one_sided());
             let nearest_is_right = found.is_some_and(|found| images[found] == *right);
-            Ok(Case { verdict, pixel_error, sweeps, nearest_is_right })
+            Ok(Case { verdict, pixel_error, mean_squared_error, sweeps, nearest_is_right })
         })
     }
 
@@ -234,6 +269,9 @@ impl<'a> Experiment<'a> {
         let none = Damage::default();
         match harm {
             Harm::Flip => none.with_flip(level),
+            Harm::Noise => none.with_noise(level),
+            Harm::SaltPepper => none.with_salt_pepper(level),
+            Harm::Drop => none.with_drop(level),
             Harm::Cluster => none.with_cluster(level),
             Harm::LoseInk => none.with_lose_ink(level),
             Harm::AddInk => none.with_add_ink(level),
@@ -279,6 +317,7 @@ struct Tally {
     verdicts: HashMap<Verdict, usize>,
     errors: f64,
     squared_errors: f64,
+    mean_squared_errors: f64,
     sweeps: u64,
     nearest_is_right: usize,
 }
@@ -288,6 +327,7 @@ impl Tally {
         *self.verdicts.entry(case.verdict).or_default() += 1;
         self.errors += case.pixel_error;
         self.squared_errors += case.pixel_error * case.pixel_error;
+        self.mean_squared_errors += case.mean_squared_error;
         self.sweeps += u64::from(case.sweeps);
         self.nearest_is_right += usize::from(case.nearest_is_right);
     }
@@ -318,6 +358,7 @@ impl Tally {
             cycle: count(Verdict::Unmatched(Status::Cycle)),
             capped: count(Verdict::Unmatched(Status::Capped)),
             nearest_share: self.nearest_is_right as f64 / cues as f64,
+            mean_squared_error: self.mean_squared_errors / cues as f64,
         }
     }
 }

@@ -27,6 +27,7 @@ impl Table for [Evaluation] {
             "exact",
             "(95% interval)",
             "pixel error",
+            "squared error",
             "sweeps",
             "other",
             "negative",
@@ -51,6 +52,7 @@ impl Table for [Evaluation] {
                 percent(row.exact_share),
                 interval,
                 error,
+                format!("{:.5}", row.mean_squared_error),
                 sweeps,
                 other,
                 negative,
@@ -71,6 +73,9 @@ impl Table for [Evaluation] {
         let charts = |rows: Vec<&Evaluation>| {
             let x_label = match rows[0].damage {
                 Harm::Flip => "share of pixels flipped",
+                Harm::Noise => "deviation of the noise",
+                Harm::SaltPepper => "share of salt and pepper",
+                Harm::Drop => "share of pixels dropped",
                 Harm::Cluster => "share of the area in the cluster",
                 Harm::LoseInk => "share of the ink lost",
                 Harm::AddInk => "share of the background inked",

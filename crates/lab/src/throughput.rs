@@ -29,7 +29,7 @@ pub struct Throughput {
 /// States in which the model comes to rest from random starts. They stand in for the images of a
 /// bare model.
 pub fn attractors(model: &Model, workers: Workers) -> Result<Stack<'static>> {
-    Ok(model.recall(&random_patterns(model.size(), 16, 0, workers)?, &Options::default(), workers)?.images)
+    Ok(model.recall(&random_patterns(model.layout(), 16, 0, workers)?, &Options::default(), workers)?.images)
 }
 
 /// Recalls `cues`, `batch` to a call, again and again for about `duration`.

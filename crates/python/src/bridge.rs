@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
-use sparsefield_base::{Defect, Error, Result, Size, Stack, Workers};
+use sparsefield_base::{Defect, Error, Layout, Result, Size, Stack, Tones, Workers};
 use sparsefield_core::Level;
 use strum::VariantNames;
 
@@ -22,8 +22,8 @@ pyo3::create_exception!(
     "A file is damaged, too large, or not of the kind that was needed."
 );
 
-/// A height and a width, in NumPy's order.
-pub type Shape = (usize, usize);
+/// A height and a width in NumPy's order, or a vector's length. Then the tones, and their bits.
+pub type PyLayout = (Vec<usize>, String, Option<usize>);
 /// Packed images end to end. One dimension leaves no doubt about the memory order.
 pub type Packed<'py> = PyReadonlyArray1<'py, u8>;
 pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -62,16 +62,27 @@ pub fn raise_defect(defect: Defect) -> PyErr {
     FormatError::new_err(defect.to_string())
 }
 
-pub fn size((height, width): Shape) -> PyResult<Size> {
-    Size::new(width, height).map_err(raise)
+pub fn size(shape: &[usize]) -> PyResult<Size> {
+    Size::new(shape[shape.len() - 1], if shape.len() > 1 { shape[0] } else { 1 }).map_err(raise)
 }
 
-pub fn shape(size: Size) -> Shape {
-    (size.height(), size.width())
+pub fn layout((shape, tones, bits): &PyLayout) -> PyResult<Layout> {
+    match (shape.as_slice(), Tones::named(tones, *bits).map_err(raise)?) {
+        (&[length], Tones::Two) => Layout::vector(length),
+        (&[_, _], tones) => Layout::picture(size(shape)?, tones),
+        _ => Err(Error::parameter("shape", "(height, width) is needed, to lay rows out in grey or colour")),
+    }
+    .map_err(raise)
 }
 
-pub fn stack<'a>(size: Size, packed: &'a Packed) -> PyResult<Stack<'a>> {
-    Stack::from_bytes(size, packed.as_slice()?).map_err(raise)
+pub fn describe_layout(layout: Layout) -> PyLayout {
+    let (size, tones) = (layout.size(), layout.tones());
+    let shape = if layout.is_vector() { vec![size.width()] } else { vec![size.height(), size.width()] };
+    (shape, tones.name().into(), (tones != Tones::Two).then(|| tones.bits()))
+}
+
+pub fn stack<'a>(layout: Layout, packed: &'a Packed) -> PyResult<Stack<'a>> {
+    Stack::from_bytes(layout, packed.as_slice()?).map_err(raise)
 }
 
 pub fn packed<'py>(py: Python<'py>, stack: Stack) -> Array<'py, u8> {

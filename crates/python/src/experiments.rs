@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use sparsefield_base::save;
 use sparsefield_lab::{Experiment, Source, Survey, Table, unstored};
 
-use crate::bridge::{Array, Packed, Shape, choice, packed, run, size, stack};
+use crate::bridge::{Array, Packed, PyLayout, choice, layout, packed, run, stack};
 use crate::network::{PyNetwork, PyOptions};
 use crate::topology::{Wiring, blueprint};
 use crate::training::{Limits, limited};
@@ -29,8 +29,8 @@ pub fn evaluate(
     trials: Option<usize>,
     given: PyOptions,
 ) -> PyResult<(Rendered, Option<String>)> {
-    let size = network.network().size();
-    let (images, options) = (stack(size, &images)?, given.options(size)?);
+    let layout = network.network().layout();
+    let (images, options) = (stack(layout, &images)?, given.options(layout)?);
     let levels =
         levels.iter().map(|(harm, level)| Ok((choice("damage", harm)?, *level))).collect::<PyResult<_>>()?;
     let experiment = Experiment::default()
@@ -59,11 +59,11 @@ pub struct PySurvey {
 }
 
 #[pyfunction]
-pub fn capacity(py: Python, images: Option<Packed>, shape: Shape, given: PySurvey) -> PyResult<Rendered> {
+pub fn capacity(py: Python, images: Option<Packed>, shape: PyLayout, given: PySurvey) -> PyResult<Rendered> {
     let PySurvey { rules, links, wiring, limits, flip, tolerance, seed, threads } = given;
     let source = match &images {
-        Some(images) => Source::Images(stack(size(shape)?, images)?),
-        None => Source::Random(size(shape)?),
+        Some(images) => Source::Images(stack(layout(&shape)?, images)?),
+        None => Source::Random(layout(&shape)?.size()),
     };
     let methods = rules.iter().map(|rule| choice("rule", rule)).collect::<PyResult<_>>()?;
     let survey = Survey::default()
@@ -79,9 +79,9 @@ pub fn capacity(py: Python, images: Option<Packed>, shape: Shape, given: PySurve
 }
 
 #[pyfunction]
-pub fn random_patterns(py: Python, count: usize, shape: Shape, seed: u64) -> PyResult<Array<u8>> {
-    let size = size(shape)?;
-    Ok(packed(py, run(py, None, |workers| sparsefield_lab::random_patterns(size, count, seed, workers))?))
+pub fn random_patterns(py: Python, count: usize, shape: PyLayout, seed: u64) -> PyResult<Array<u8>> {
+    let layout = layout(&shape)?;
+    Ok(packed(py, run(py, None, |workers| sparsefield_lab::random_patterns(layout, count, seed, workers))?))
 }
 
 #[pyfunction]

@@ -16,7 +16,7 @@ mod _native {
     #[pymodule_export]
     use crate::experiments::{capacity, evaluate, random_patterns, save_text};
     #[pymodule_export]
-    use crate::images::{degrade, read_images, read_masked, read_masks, write_image};
+    use crate::images::{decode, degrade, encode, read_images, read_masked, read_masks, write_images};
     #[pymodule_export]
     use crate::network::{PyNetwork, open};
     #[pymodule_export]

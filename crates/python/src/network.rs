@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadwriteArray1, ToPyArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use sparsefield_base::{Pose, Size, Stack, save};
+use sparsefield_base::{Layout, Pose, Stack, save};
 use sparsefield_core::{Alignment, Catalog, Dense, Match, Model, Nearest, Network, Options, Outcome};
 
 use crate::bridge::{
-    self, Array, Packed, Shape, choice, level, packed, raise, raise_defect, run, size, stack,
+    self, Array, Packed, PyLayout, choice, layout, level, packed, raise, raise_defect, run, stack,
 };
 use crate::topology::PyTopology;
 
@@ -29,11 +29,11 @@ pub struct PyOptions<'py> {
 }
 
 impl PyOptions<'_> {
-    pub fn options(&self, size: Size) -> PyResult<Options<'_>> {
+    pub fn options(&self, layout: Layout) -> PyResult<Options<'_>> {
         Ok(Options::default()
             .with_update(choice("update", &self.update)?)
             .with_sweeps(self.sweeps)
-            .with_mask(self.mask.as_ref().map(|mask| stack(size, mask)).transpose()?)
+            .with_mask(self.mask.as_ref().map(|mask| stack(layout, mask)).transpose()?)
             .with_align(self.align.then_some(
                 Alignment::default().with_max_shift(self.max_shift).with_max_rotate(self.max_rotate),
             ))
@@ -103,22 +103,22 @@ impl PyNetwork {
 impl PyNetwork {
     /// From the bytes of a model file or, with a shape and names, a dense network's packed images.
     #[new]
-    fn new(py: Python, bytes: &[u8], dense: Option<(Shape, Vec<String>)>) -> PyResult<Self> {
+    fn new(py: Python, bytes: &[u8], dense: Option<(PyLayout, Vec<String>)>) -> PyResult<Self> {
         let Some((shape, names)) = dense else {
             return Model::from_bytes(bytes).map(Self::from).map_err(raise_defect);
         };
-        let size = size(shape)?;
-        run(py, None, |workers| Dense::new_with(&names, &Stack::from_bytes(size, bytes)?, workers))
+        let layout = layout(&shape)?;
+        run(py, None, |workers| Dense::new_with(&names, &Stack::from_bytes(layout, bytes)?, workers))
             .map(|dense| Self(Kind::Dense(dense)))
     }
 
     /// What pickle passes to the constructor.
-    fn __getnewargs__(&self) -> (Vec<u8>, Option<(Shape, Vec<String>)>) {
+    fn __getnewargs__(&self) -> (Vec<u8>, Option<(PyLayout, Vec<String>)>) {
         match &self.0 {
             Kind::Sparse(model) => (model.to_bytes(), None),
             Kind::Dense(dense) => (
                 dense.catalog().originals().map(Stack::into_bytes).unwrap_or_default(),
-                Some((self.shape(), self.names())),
+                Some((self.layout(), self.names())),
             ),
         }
     }
@@ -135,8 +135,8 @@ impl PyNetwork {
     }
 
     #[getter]
-    fn shape(&self) -> Shape {
-        bridge::shape(self.network().size())
+    fn layout(&self) -> PyLayout {
+        bridge::describe_layout(self.network().layout())
     }
 
     #[getter]
@@ -160,7 +160,7 @@ impl PyNetwork {
         states: Packed,
         threads: Option<usize>,
     ) -> PyResult<Array<'py, i32>> {
-        let states = stack(self.network().size(), &states)?;
+        let states = stack(self.network().layout(), &states)?;
         let nearest = run(py, threads, |workers| self.network().catalog().nearest(&states, workers))?;
         let row = |nearest: Option<Nearest>| {
             nearest.map_or([-1; 2], |nearest| [nearest.image as i32, nearest.distance as i32])
@@ -177,8 +177,9 @@ impl PyNetwork {
         poses: Option<Vec<[f64; 3]>>,
         given: PyOptions,
     ) -> PyResult<Array<'py, i32>> {
-        let (network, size) = (self.network(), self.network().size());
-        let (cues, results, options) = (stack(size, &cues)?, stack(size, &results)?, given.options(size)?);
+        let (network, layout) = (self.network(), self.network().layout());
+        let (cues, results, options) =
+            (stack(layout, &cues)?, stack(layout, &results)?, given.options(layout)?);
         let pose = |&[dx, dy, degrees]: &[f64; 3]| Pose { dx: dx as i32, dy: dy as i32, degrees };
         let poses: Option<Vec<_>> = poses.map(|poses| poses.iter().map(pose).collect());
         let changes = run(py, given.threads, |workers| {
@@ -201,7 +202,7 @@ impl PyNetwork {
     ) -> PyResult<Endings<'py>> {
         let network = self.network();
         let (cues, options, images) =
-            (stack(network.size(), &cues)?, given.options(network.size())?, images.as_slice_mut()?);
+            (stack(network.layout(), &cues)?, given.options(network.layout())?, images.as_slice_mut()?);
         let (outcomes, poses) =
             run(py, given.threads, |workers| network.recall_into(&cues, &options, workers, images))?;
         Ok(endings(py, &outcomes, poses))
@@ -214,10 +215,10 @@ impl PyNetwork {
         given: PyOptions,
     ) -> PyResult<(Array<'py, u8>, Endings<'py>)> {
         let network = self.network();
-        let (cue, options) = (stack(network.size(), &cue)?.get(0), given.options(network.size())?);
+        let (cue, options) = (stack(network.layout(), &cue)?.get(0), given.options(network.layout())?);
         let trace = run(py, given.threads, |workers| network.trace(&cue, &options, workers))?;
         Ok((
-            packed(py, Stack::collect(network.size(), &trace.states)),
+            packed(py, Stack::collect(network.layout(), &trace.states)),
             endings(py, &[trace.outcome], trace.pose.map(|pose| vec![pose])),
         ))
     }
@@ -225,8 +226,8 @@ impl PyNetwork {
     /// Writes to `fields`, which NumPy has allocated with a place for each pixel of `states`.
     fn fields(&self, py: Python, states: Packed, mut fields: PyReadwriteArray1<i32>) -> PyResult<()> {
         let (network, fields) = (self.network(), fields.as_slice_mut()?);
-        let states = stack(network.size(), &states)?;
-        let work = states.iter().zip(fields.chunks_mut(network.size().pixels()));
+        let states = stack(network.layout(), &states)?;
+        let work = states.iter().zip(fields.chunks_mut(network.layout().neurons()));
         let fill = |(state, fields): (_, &mut [i32])| {
             fields.copy_from_slice(&network.fields(&state)?);
             Ok(())
@@ -235,7 +236,7 @@ impl PyNetwork {
     }
 
     fn energies<'py>(&self, py: Python<'py>, states: Packed) -> PyResult<Array<'py, f64>> {
-        let states = stack(self.network().size(), &states)?;
+        let states = stack(self.network().layout(), &states)?;
         Ok(run(py, None, |workers| workers.map("", states.iter(), |state| self.network().energy(&state)))?
             .into_pyarray(py))
     }

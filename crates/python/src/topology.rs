@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use sparsefield_base::save;
 use sparsefield_topology::{Blueprint, Topology};
 
-use crate::bridge::{self, Array, Shape, choice, raise, raise_defect, run, size};
+use crate::bridge::{self, Array, PyLayout, choice, layout, raise, raise_defect, run};
 
 /// The family, near links, radius and reciprocity.
 pub type Wiring = (String, Option<usize>, Option<f64>, Option<f64>);
@@ -41,14 +41,15 @@ impl PyTopology {
     }
 
     #[staticmethod]
-    fn generate(py: Python, shape: Shape, links: usize, wiring: Wiring, seed: u64) -> PyResult<Self> {
-        let blueprint = blueprint(wiring)?.with_size(size(shape)?).with_links(links).with_seed(seed);
-        run(py, None, |workers| blueprint.generate_with(workers)).map(Self)
+    fn generate(py: Python, shape: PyLayout, links: usize, wiring: Wiring, seed: u64) -> PyResult<Self> {
+        let blueprint = blueprint(wiring)?.with_links(links).with_seed(seed);
+        let layout = layout(&shape)?;
+        run(py, None, |workers| blueprint.generate_for(layout, workers)).map(Self)
     }
 
     #[staticmethod]
-    fn from_sources(shape: Shape, links: usize, sources: PyReadonlyArray1<u32>) -> PyResult<Self> {
-        Topology::new(size(shape)?, links, sources.as_slice()?.to_vec()).map(Self).map_err(raise)
+    fn from_sources(shape: PyLayout, links: usize, sources: PyReadonlyArray1<u32>) -> PyResult<Self> {
+        Topology::new(layout(&shape)?, links, sources.as_slice()?.to_vec()).map(Self).map_err(raise)
     }
 
     #[staticmethod]
@@ -65,8 +66,8 @@ impl PyTopology {
     }
 
     #[getter]
-    fn shape(&self) -> Shape {
-        bridge::shape(self.0.layout().size())
+    fn layout(&self) -> PyLayout {
+        bridge::describe_layout(self.0.layout())
     }
 
     #[getter]

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use sparsefield_core::Network;
 use sparsefield_trainer::{Rule, Settings, Trained};
 
-use crate::bridge::{Packed, Shape, choice, level, run, size, stack};
+use crate::bridge::{Packed, PyLayout, choice, layout, level, run, stack};
 use crate::network::PyNetwork;
 use crate::topology::PyTopology;
 
@@ -55,7 +55,7 @@ pub fn add(
 ) -> PyResult<Described> {
     let (model, rule) = (network.model()?, rule(given_rule)?);
     let (images, names) =
-        (stack(model.size(), &images)?, if rename { model.catalog().unused_names(&names) } else { names });
+        (stack(model.layout(), &images)?, if rename { model.catalog().unused_names(&names) } else { names });
     run(py, threads, |workers| sparsefield_trainer::add(model, &names, &images, rule, workers)).map(describe)
 }
 
@@ -75,11 +75,11 @@ pub fn remove(
 pub fn train(
     py: Python,
     images: Packed,
-    shape: Shape,
+    shape: PyLayout,
     names: Vec<String>,
     given: PySettings,
 ) -> PyResult<Described> {
-    let images = stack(size(shape)?, &images)?;
+    let images = stack(layout(&shape)?, &images)?;
     let settings = limited(given.limits)
         .with_rule(rule(given.rule)?)
         .with_topology(given.topology.map(|topology| topology.get().0.clone()))

@@ -1,6 +1,6 @@
 //! The parameters of a random topology, and their defaults.
 
-use sparsefield_base::{Result, Size, Workers, require, require_within};
+use sparsefield_base::{Layout, Result, Size, Workers, require, require_within};
 
 use crate::generate::{Reach, Wiring, disc};
 use crate::{Topology, check_links};
@@ -93,6 +93,22 @@ impl Blueprint {
     /// Draws the topology.
     pub fn generate(&self) -> Result<Topology> {
         self.generate_with(Workers::SERIAL)
+    }
+
+    /// Wiring for any layout, in place of the blueprint's size. Planes lie one below another, and a
+    /// vector, which has no near or far, is wired uniformly.
+    pub fn generate_for(&self, layout: Layout, workers: Workers) -> Result<Topology> {
+        let size = Size::new(layout.size().width(), layout.size().height() * layout.planes())?;
+        let own = if layout.is_vector() {
+            Self { family: Family::Uniform, near: None, radius: None, ..*self }
+        } else {
+            *self
+        };
+        let flat = own.with_size(size).generate_with(workers)?;
+        if flat.layout() == layout {
+            return Ok(flat);
+        }
+        Topology::new(layout, flat.links(), flat.sources().map(|source| source as u32).collect())
     }
 
     /// Like [`Self::generate`], and reports its progress.

@@ -59,8 +59,8 @@ fn wiring(Job { targets, settings, workers }: Job) -> Result<Topology> {
     if let Some(topology) = &settings.topology {
         return Ok(topology.clone());
     }
-    let default = Blueprint::default().with_size(targets.layout.size()).with_seed(settings.seed);
+    let default = Blueprint::default().with_seed(settings.seed);
     default
         .with_links(settings.links.unwrap_or(default.links.min(targets.layout.neurons() - 1)))
-        .generate_with(workers)
+        .generate_for(targets.layout, workers)
 }

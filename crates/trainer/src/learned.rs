@@ -3,6 +3,7 @@
 use sparsefield_base::Result;
 
 use crate::job::Job;
+use crate::layers::in_layers;
 use crate::lessons::Lessons;
 use crate::limits::most_allowed;
 use crate::polish::{polish, varying};
@@ -12,16 +13,20 @@ use crate::tuning::*;
 use crate::wiring::{Candidates, Effort, Search};
 
 pub(crate) fn train(job: Job) -> Result<Trained> {
-    Ok(attempt(job)?.trained)
+    in_layers(job, None, |core, _| Ok(attempt(core)?.trained))
 }
 
 pub(crate) fn attempt(job: Job) -> Result<Attempt> {
     let most = most_allowed(job.targets.layout, job.settings)?;
     let candidates = Candidates::new(job, Lessons::for_job(job))?;
-    let search = Search::quick(job, &candidates, job.settings.links.unwrap_or(FEWEST_LINKS.min(most)));
+    // The sampled loss knows only flips, and would let shades start on rungs that cannot hold them.
+    let images = job.targets.count();
+    let (fewest, enough) = if job.targets.have_shades() { (images | 1, 2 * images) } else { (0, images) };
+    let search =
+        Search::quick(job, &candidates, job.settings.links.unwrap_or(fewest.max(FEWEST_LINKS).min(most)));
     match job.settings.links {
         Some(_) => with_links(search, search.sampled_loss()?, &mut Vec::new()),
-        None => with_enough_links(search, most.min(job.targets.count().max(MODEST_LINKS))),
+        None => with_enough_links(search, most.min(enough.max(MODEST_LINKS))),
     }
 }
 

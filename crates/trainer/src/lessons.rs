@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use sparsefield_base::{Bitmap, Result, Size, Stack};
-use sparsefield_core::look_up;
+use sparsefield_core::Lookup;
 use sparsefield_image::{Damage, Side};
 
 use crate::job::Job;
@@ -56,9 +56,10 @@ pub(crate) struct Lessons<'a> {
 }
 
 impl<'a> Lessons<'a> {
-    /// Whether a job has few enough images to rehearse more than flips.
+    /// Whether a job has few enough images to rehearse more than flips. Below the top planes, black
+    /// is not a set bit, so these lessons would not hold there.
     pub fn rehearses(job: Job) -> bool {
-        job.targets.count() <= MOST_REHEARSED
+        job.targets.count() <= MOST_REHEARSED && job.targets.layout.tones().bits() == 1
     }
 
     /// All that the job rehearses.
@@ -68,16 +69,19 @@ impl<'a> Lessons<'a> {
 
     /// The clean images, and their flips.
     pub fn plain(targets: &'a Targets) -> Self {
+        let (mut lessons, kept) = (Self::clean(targets), 1.0 - 2.0 * FLIP as f32);
+        let lesson = Lesson { weight: 0.5, scale: 1.0 / kept, reach: kept, ..Lesson::default() };
+        lessons.add_for_each_image([(kept, 0.0); REGIONS], lesson);
+        lessons
+    }
+
+    /// The clean images alone.
+    pub fn clean(targets: &'a Targets) -> Self {
         let features = targets.count().next_multiple_of(PADDING);
         let mut lessons =
             Self { targets, forgotten: None, drills: Vec::new(), lessons: Vec::new(), features, regions: 1 };
-        let (kept, lesson) = (1.0 - 2.0 * FLIP as f32, Lesson { weight: 0.5, ..Lesson::default() });
-        lessons.add_for_each_image(
-            [(1.0, 0.0); REGIONS],
-            Lesson { scale: 1.0, reach: 1.0, is_clean: true, ..lesson },
-        );
-        lessons
-            .add_for_each_image([(kept, 0.0); REGIONS], Lesson { scale: 1.0 / kept, reach: kept, ..lesson });
+        let lesson = Lesson { weight: 0.5, scale: 1.0, reach: 1.0, is_clean: true, ..Lesson::default() };
+        lessons.add_for_each_image([(1.0, 0.0); REGIONS], lesson);
         lessons
     }
 
@@ -106,7 +110,8 @@ impl<'a> Lessons<'a> {
 
     /// Also leads each of `images` to the stored image that is nearest to it.
     pub fn forgetting(mut self, images: &Stack, job: Job) -> Result<Self> {
-        let nearest = |image: Bitmap| look_up(&image, None, &self.targets.images, false).unwrap_or(0);
+        let lookup = Lookup::new(&self.targets.images);
+        let nearest = |image: Bitmap| lookup.find(&image, None, false).unwrap_or(0);
         let heirs: Vec<_> = images.iter().map(nearest).collect();
         let weight = (self.targets.count() as f32 / heirs.len() as f32).min(MOST_FORGETTING);
         let lesson = Lesson { weight, scale: 1.0, reach: 1.0, ..Lesson::default() };

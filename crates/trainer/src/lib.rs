@@ -26,6 +26,7 @@ mod draft;
 mod edit;
 mod fixed;
 mod job;
+mod layers;
 mod learned;
 mod lessons;
 mod limits;

@@ -1,10 +1,11 @@
 //! Learned wiring for a changed set of images, from the links that are there.
 
 use sparsefield_base::{Bitmap, Result, Stack};
-use sparsefield_core::{Model, Network, Options, look_up};
+use sparsefield_core::{Lookup, Model, Network, Options};
 
 use crate::draft::Draft;
 use crate::job::Job;
+use crate::layers::in_layers;
 use crate::learned;
 use crate::lessons::Lessons;
 use crate::practice::{Attempt, practise};
@@ -14,6 +15,17 @@ use crate::wiring::{Candidates, Effort, Search, Trouble};
 
 /// Keeps as many of the model's links as it can without recalling worse than fresh training would.
 pub(crate) fn relearn(model: &Model, removed: &Stack, job: Job) -> Result<Trained> {
+    in_layers(job, Some(model), |job, core| {
+        let layout = job.targets.layout;
+        let removed = removed
+            .iter()
+            .map(|image| image.with_planes_of(layout))
+            .filter(|image| !job.targets.images.contains(image));
+        relearn_core(core.unwrap_or(model), &Stack::collect(layout, removed), job)
+    })
+}
+
+fn relearn_core(model: &Model, removed: &Stack, job: Job) -> Result<Trained> {
     let lessons = Lessons::for_job(job);
     let candidates =
         Candidates::new(job, if removed.is_empty() { lessons } else { lessons.forgetting(removed, job)? })?;
@@ -55,8 +67,9 @@ pub(crate) fn relearn(model: &Model, removed: &Stack, job: Job) -> Result<Traine
 /// The share of the removed images that still come back, or nearly.
 fn remembered(model: &Model, removed: &Stack, job: Job) -> Result<f64> {
     let results = model.recall(removed, &Options::default(), job.workers)?.images;
+    let lookup = Lookup::new(&job.targets.images);
     let comes_back = |(image, result): &(Bitmap, Bitmap)| {
-        let nearest = look_up(result, None, &job.targets.images, false).unwrap_or(0);
+        let nearest = lookup.find(result, None, false).unwrap_or(0);
         2 * result.distance(image) < result.distance(&job.targets.images[nearest])
     };
     Ok(removed.iter().zip(results.iter()).filter(comes_back).count() as f64 / removed.len().max(1) as f64)

@@ -34,7 +34,8 @@ pub struct Report {
     pub(crate) shortfall: f64,
 }
 
-/// How well one image is stored. The shares are of cues with [`Report::FLIP`] flips.
+/// How well one image is stored. The shares are of cues with [`Report::FLIP`] flips or, in grey and
+/// colour, with [`Report::NOISE`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ImageReport {
@@ -42,7 +43,7 @@ pub struct ImageReport {
     pub name: String,
     /// What the figures come to.
     pub verdict: Verdict,
-    /// The pixels that one sweep changes in the clean image.
+    /// The neurons that one sweep changes in the clean image.
     pub unstable_pixels: usize,
     /// The share that was recalled exactly.
     pub exact_share: f64,
@@ -50,7 +51,7 @@ pub struct ImageReport {
     pub other_share: f64,
     /// The share that was nearest to this image: the ceiling for any network.
     pub nearest_share: f64,
-    /// The mean share of wrong pixels after recall.
+    /// The mean share of wrong neurons after recall.
     pub pixel_error: f64,
 }
 
@@ -102,6 +103,8 @@ impl ImageReport {
 impl Report {
     /// The share of pixels flipped in the cues that verify a model.
     pub const FLIP: f64 = FLIP;
+    /// The deviation of the Gaussian noise that stands in their place for grey and colour.
+    pub const NOISE: f64 = NOISE;
 
     /// Recalls every image from itself and from noise that no repair has seen. `unstable` has the
     /// unstable pixels by epoch. The images are not named yet.

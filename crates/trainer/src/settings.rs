@@ -1,7 +1,8 @@
 //! What a caller can choose about training.
 
-use sparsefield_base::{Layout, Result, Size, require, require_within};
+use sparsefield_base::{Layout, Result, require, require_within};
 use sparsefield_core::Level;
+use sparsefield_image::Framing;
 use sparsefield_topology::{Topology, check_links};
 
 /// How much of the network is trained.
@@ -98,15 +99,21 @@ impl Settings {
         self.rule.unwrap_or(if self.topology.is_some() { Rule::Paper } else { Rule::Learned })
     }
 
-    /// The size that images must be read at, if the topology or the caller has decided it. In that
-    /// case the settings are checked now, before any image is read.
-    pub fn size(&self, asked: Option<Size>) -> Result<Option<Size>> {
-        let Some(size) = self.topology.as_ref().map(|topology| topology.layout().size()).or(asked) else {
-            return Ok(None);
-        };
-        require(asked.is_none_or(|asked| asked == size), "size", || format!("the topology is {size}"))?;
-        self.check(size.into())?;
-        Ok(Some(size))
+    /// What images must be read for, given what the caller has asked and any topology. If that
+    /// decides the layout, the settings are checked now, before any image is read.
+    pub fn framing(&self, asked: Framing) -> Result<Framing> {
+        let own = self.topology.as_ref().map(Topology::layout);
+        if let Some(own) = own {
+            require(asked.size.is_none_or(|size| size == own.size()), "size", || {
+                format!("the topology is {own}")
+            })?;
+            require(asked.tones.is_none_or(|tones| tones == own.tones()), "tones", || {
+                format!("the topology is {own}")
+            })?;
+        }
+        let framing = own.map_or(asked, Framing::from);
+        framing.decided()?.map(|layout| self.check(layout)).transpose()?;
+        Ok(framing)
     }
 
     pub(crate) fn check(&self, layout: Layout) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The images to be stored, seen from each neuron.
 
-use sparsefield_base::{Bitmap, Layout, Result, Stack, Workers};
+use sparsefield_base::{Bitmap, Layout, Result, Stack, Tones, Workers};
 use sparsefield_core::columns;
 
 /// Two images that are equal, or that differ in one pixel. That pixel's neuron sees the same inputs
@@ -15,10 +15,15 @@ pub struct Twins {
 }
 
 /// Some images, and for each neuron its column: its value in every image, one bit each.
+#[derive(Clone)]
 pub(crate) struct Targets {
     pub layout: Layout,
     pub images: Vec<Bitmap>,
     pub twins: Vec<Twins>,
+    /// The images with all their planes, if these are only the top ones.
+    finer: Option<Vec<Bitmap>>,
+    /// If only readouts are to be wired, the neurons before them, which are their sources.
+    core: Option<usize>,
     is_separable: Vec<bool>,
     columns: Vec<u64>,
 }
@@ -36,7 +41,38 @@ impl Targets {
         twins
             .iter()
             .for_each(|&Twins { images: [first, copy], .. }| is_separable[copy] &= is_separable[first]);
-        Ok(Self { layout, images, twins, is_separable, columns })
+        Ok(Self { layout, images, twins, finer: None, core: None, is_separable, columns })
+    }
+
+    /// The same images, with only the planes of `layout`.
+    pub fn coarse(&self, layout: Layout, workers: Workers) -> Result<Self> {
+        let images = Stack::collect(layout, self.images.iter().map(|image| image.with_planes_of(layout)));
+        Ok(Self { finer: Some(self.images.clone()), ..Self::new(&images, workers)? })
+    }
+
+    /// The same images, for wiring only the neurons beyond `core`.
+    pub fn read_out_from(&self, core: Layout) -> Self {
+        Self { core: Some(core.neurons()), ..self.clone() }
+    }
+
+    /// The images that damage is done to.
+    pub fn originals(&self) -> &[Bitmap] {
+        self.finer.as_ref().unwrap_or(&self.images)
+    }
+
+    /// Whether those are grey or colour.
+    pub fn have_shades(&self) -> bool {
+        self.layout.tones() != Tones::Two
+    }
+
+    /// How many of the first neurons may be listened to.
+    pub fn sources(&self) -> usize {
+        self.core.unwrap_or(self.layout.neurons())
+    }
+
+    /// Whether a neuron's links are to be chosen.
+    pub fn is_listener(&self, neuron: usize) -> bool {
+        neuron >= self.core.unwrap_or(0)
     }
 
     /// Whether an image has no twin one pixel away.

@@ -1,7 +1,7 @@
 //! Trying a network on damaged copies of its images, by real recall.
 
 use sparsefield_base::{Bitmap, Result, Stack};
-use sparsefield_core::{Model, Network, Options, look_up};
+use sparsefield_core::{Lookup, Model, Network, Options};
 use sparsefield_image::Damage;
 
 use crate::job::Job;
@@ -38,12 +38,18 @@ impl Trial {
 
     /// The noise that every memory is judged by.
     pub fn noise(job: Job) -> Self {
-        Self::of(Damage::default().with_flip(FLIP), job)
+        let none = Damage::default();
+        Self::of(if job.targets.have_shades() { none.with_noise(NOISE) } else { none.with_flip(FLIP) }, job)
     }
 
     /// Noise that only a memory with links to spare survives.
     pub fn harsh(job: Job) -> Self {
-        Self::of(Damage::default().with_flip(HARSH_FLIP), job).halved()
+        let none = Damage::default();
+        Self::of(
+            if job.targets.have_shades() { none.with_noise(HARSH_NOISE) } else { none.with_flip(HARSH_FLIP) },
+            job,
+        )
+        .halved()
     }
 
     /// Damage that is rehearsed. Paint gives the same cue every time.
@@ -67,22 +73,23 @@ impl Trial {
         let (images, seed) = (&targets.images, !settings.seed ^ (round as u64) << 40);
         let (cues, step) = (self.cues_each * images.len(), (BATCH_BITS / job.neurons()).clamp(128, 4096));
         let options = Options::default().with_sweeps(self.sweeps).with_level(settings.level);
-        let mut cases = Vec::with_capacity(cues);
+        let (originals, mut cases) = (targets.originals(), Vec::with_capacity(cues));
+        let lookup = Lookup::new(originals);
         for first in (0..cues).step_by(step) {
             let image = |index: usize| (first + index) % images.len();
-            let damaged = |index| self.damage.apply(&images[image(index)], seed, first + index);
-            let cues =
-                Stack::generate(targets.layout, step.min(cues - first), "verifying", workers, damaged)?;
+            let damaged = |index| {
+                let cue = self.damage.apply(&originals[image(index)], seed, first + index)?;
+                let found = lookup.find(&cue, None, self.damage.is_one_sided());
+                Ok((
+                    cue.with_planes_of(targets.layout),
+                    found.is_some_and(|found| originals[found] == originals[image(index)]),
+                ))
+            };
+            let damaged = workers.map("verifying", 0..step.min(cues - first), damaged)?;
+            let cues = Stack::collect(targets.layout, damaged.iter().map(|(cue, _)| cue));
             let results = model.recall(&cues, &options, workers)?.images;
             cases.extend(workers.map("", 0..cues.len(), |index| {
-                let (image, result) = (image(index), results.get(index));
-                let found = look_up(&cues.get(index), None, images, self.damage.is_one_sided());
-                Ok(Case::new(
-                    image,
-                    &result,
-                    images,
-                    found.is_some_and(|found| images[found] == images[image]),
-                ))
+                Ok(Case::new(image(index), &results.get(index), images, damaged[index].1))
             })?);
         }
         Ok(cases)

@@ -102,6 +102,8 @@ pub const REWIRING_LENGTH: f32 = 0.05;
 /// hardly improves, and for a thorough one, which takes about three times as long.
 pub const QUICK: (usize, usize, usize) = (4, 1, 0);
 pub const THOROUGH: (usize, usize, usize) = (3, 3, 2);
+/// The same for a readout, which is searched again if it is wrong.
+pub const READOUT: (usize, usize, usize) = (2, 1, 0);
 /// The fewest candidates to exchange links among: four vectors of them.
 pub const SHORTLIST: usize = 256;
 /// Up to this many candidates are all listed, for [`WHOLE_LIST_PASSES`]. Seven images make 512.
@@ -198,3 +200,16 @@ pub const EDITING_TOLERANCE: f64 = 0.015;
 pub const COMFORTABLE_LOSS: f32 = 0.15;
 pub const DOUBTFUL_LOSS: f32 = 0.2;
 pub const HOPELESS_LOSS: f32 = 0.36;
+
+// Grey and colour.
+
+/// The Gaussian noise that such a memory is repaired on and judged by, and the noise that shows
+/// whether it has links to spare.
+pub const NOISE: f64 = 0.3;
+pub const HARSH_NOISE: f64 = 0.5;
+/// The core has at least this many neurons for each link, to choose among.
+pub const CORE_SOURCES: usize = 4;
+/// In the core, any two images differ in at least one bit for so many samples.
+pub const CORE_DISTANCE: usize = 256;
+/// A readout needs no margin, so it starts with a link for each so many images.
+pub const IMAGES_PER_READOUT_LINK: usize = 3;

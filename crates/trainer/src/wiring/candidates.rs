@@ -80,7 +80,7 @@ fn classify(job: Job, lessons: &Lessons, kin: &Kin) -> Result<[Vec<Class>; REGIO
     let mut regions: [Vec<Class>; REGIONS] = Default::default();
     job.workers.each("grouping", kin.members.iter().enumerate(), |(group, members)| {
         let mut known = HashMap::new();
-        for &neuron in members {
+        for &neuron in members.iter().filter(|&&neuron| (neuron as usize) < job.targets.sources()) {
             let (own, region) = (neuron as usize, lessons.region_of(neuron as usize));
             let forgotten = lessons.forgotten.as_ref().map(|images| images.column(own));
             let key =

@@ -197,7 +197,7 @@ impl<'a> Prices<'a> {
     }
 
     #[inline(always)]
-    fn position(&self, neuron: usize) -> (i32, i32) {
+    pub fn position(&self, neuron: usize) -> (i32, i32) {
         let (x, y) = self.candidates.lessons.targets.layout.position(neuron);
         (x as i32, y as i32)
     }

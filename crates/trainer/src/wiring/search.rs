@@ -48,8 +48,11 @@ impl<'a> Search<'a> {
     /// A network from nothing.
     pub fn wire(self) -> Result<Draft> {
         // In a tiny network, the sources that a cohort must avoid could leave it too few.
-        let is_each_alone = self.job.settings.limits_wiring() || self.job.neurons() < self.links + SHORTLIST;
+        let is_each_alone =
+            self.job.settings.limits_wiring() || self.job.targets.sources() < self.links + SHORTLIST;
         let cohorts = self.candidates.kin.members.iter().flat_map(|kin| {
+            let kin: Vec<_> =
+                kin.iter().copied().filter(|&own| self.job.targets.is_listener(own as usize)).collect();
             // A large group has several cohorts, so that it does not rest on one choice of sources.
             let count = if is_each_alone { kin.len() } else { kin.len().div_ceil(COHORTS.0).min(COHORTS.1) };
             (0..count).map(move |first| Cohort {
@@ -71,9 +74,7 @@ impl<'a> Search<'a> {
     ) -> Result<()> {
         let (mut prices, mut everyone) = (self.prices(), Vec::with_capacity(neurons.len()));
         self.job.workers.each("", neurons.iter_mut().enumerate(), |(own, neuron)| {
-            let position = |neuron: u32| {
-                self.candidates.classes[self.candidates.class_of[neuron as usize] as usize].position
-            };
+            let position = |neuron: u32| prices.position(neuron as usize);
             let mut choice = Choice::default();
             neuron.links.sort_by_key(|link| std::cmp::Reverse(link.weight.unsigned_abs()));
             for link in neuron.links.iter().take(self.links) {
@@ -99,8 +100,12 @@ impl<'a> Search<'a> {
             everyone[own].0 = true;
             everyone[own].1.trouble = trouble;
         }
-        let mut cohorts: Vec<_> =
-            everyone.into_iter().filter_map(|(searches, cohort)| searches.then_some(cohort)).collect();
+        let mut cohorts: Vec<_> = everyone
+            .into_iter()
+            .filter_map(|(searches, cohort)| {
+                (searches && self.job.targets.is_listener(cohort.own())).then_some(cohort)
+            })
+            .collect();
         Random::new(self.job.settings.seed, Purpose::Wiring, 2).shuffle(&mut cohorts);
         self.run(cohorts, prices, neurons, 2 + round)
     }

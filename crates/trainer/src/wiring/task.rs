@@ -1,6 +1,6 @@
 //! What one run of the descent is asked, and what it answers.
 
-use crate::tuning::{MUTUAL, QUICK, THOROUGH};
+use crate::tuning::{MUTUAL, QUICK, READOUT, THOROUGH};
 
 /// How hard to search.
 #[derive(Clone, Copy)]
@@ -37,6 +37,11 @@ impl Effort {
             loyalty: 0.0,
             length_price: 0.0,
         }
+    }
+
+    pub fn readout() -> Self {
+        let (rounds, passes, kicks) = READOUT;
+        Self { rounds, passes, kicks, ..Self::quick() }
     }
 
     pub fn thorough() -> Self {

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use sparsefield_base::{Bitmap, Purpose, Random, Size, Stack, Workers};
-use sparsefield_core::{Catalog, Model, Network, Options, look_up};
+use sparsefield_core::{Catalog, Lookup, Model, Network, Options};
 use sparsefield_image::{Damage, ImageSet, find};
 use sparsefield_trainer::{Settings, Trained, train};
 
@@ -55,8 +55,9 @@ pub fn score(model: &Model, images: &Stack, damage: Damage, options: Options, ro
 pub fn against_lookup(model: &Model, images: &Stack, damage: Damage) -> (f64, f64) {
     let (all, rounds) = (Vec::from_iter(images.iter()), 2000 / images.len());
     let cue = |index: usize| damage.apply(&all[index % all.len()], 9, index).unwrap();
+    let lookup = Lookup::new(&all);
     let found =
-        |&index: &usize| look_up(&cue(index), None, &all, damage.is_one_sided()) == Some(index % all.len());
+        |&index: &usize| lookup.find(&cue(index), None, damage.is_one_sided()) == Some(index % all.len());
     let cues = rounds * all.len();
     (
         score(model, images, damage, Options::default(), rounds).0,

@@ -7,9 +7,9 @@ use std::str::FromStr;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use sparsefield_base::{Destination, Size, Workers, limits, require_within};
+use sparsefield_base::{Destination, Layout, Size, Tones, Workers, limits, require_within};
 use sparsefield_core::{Alignment, Level, Options, Update};
-use sparsefield_image::{Found, ImageSet};
+use sparsefield_image::{Found, Framing, ImageSet};
 use sparsefield_lab::Table;
 use sparsefield_topology::{Blueprint, Family};
 use sparsefield_trainer::Settings;
@@ -42,15 +42,35 @@ fn path_or_dash(stream: &'static str) -> impl TypedValueParser<Value = PathBuf> 
 }
 
 /// Reads images that are needed all at once, and passes on what there is to note about them.
-pub fn read_images(found: &Found, size: Option<Size>, screen: &Screen, workers: Workers) -> Result<ImageSet> {
-    require_within(
-        "images",
-        found.files.len(),
-        1..=limits::most_images(size.unwrap_or(Size::DEFAULT).pixels()),
-    )?;
-    let set = ImageSet::read(found, size, workers)?;
+pub fn read_images(
+    found: &Found,
+    framing: impl Into<Framing>,
+    screen: &Screen,
+    workers: Workers,
+) -> Result<ImageSet> {
+    let framing = framing.into();
+    let neurons = framing.decided()?.map_or(Size::DEFAULT.pixels(), Layout::neurons);
+    require_within("images", found.files.len(), 1..=limits::most_images(neurons))?;
+    let set = ImageSet::read(found, framing, workers)?;
     screen.notices(&set.notices);
     Ok(set)
+}
+
+#[derive(Args)]
+pub struct ToneArgs {
+    /// What a pixel can show: two, grey or colour [default: two]
+    #[arg(long)]
+    tones: Option<String>,
+    /// Bits for each channel of grey or colour [default: 8]
+    #[arg(long, value_name = "N", requires = "tones")]
+    bits: Option<usize>,
+}
+
+impl ToneArgs {
+    pub fn framing(&self, size: Option<Size>) -> Result<Framing> {
+        let tones = self.tones.as_deref().map(|name| Tones::named(name, self.bits)).transpose()?;
+        Ok(Framing::from(size).with_tones(tones))
+    }
 }
 
 #[derive(Args)]

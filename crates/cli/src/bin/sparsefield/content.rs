@@ -49,18 +49,21 @@ impl Content {
                 Self::Image(Format::Png) => text.contains(&format!("Software\0{SIGNATURE}")),
                 Self::Image(Format::Pbm) => text.starts_with("P4\n"),
                 Self::Image(Format::Text) => text.chars().all(|mark| "*_\n".contains(mark)),
+                // Nothing tells rows of results from a user's own data.
+                Self::Image(_) => false,
                 Self::ResultOf(command) => text.contains(&format!("Software\0{}", Self::signature(command))),
             }
     }
 
     /// Whether it would be garbage on a terminal.
     pub fn is_binary(self) -> bool {
-        !matches!(self, Self::Matrix | Self::Table | Self::Plot | Self::Image(Format::Text))
+        !matches!(self, Self::Matrix | Self::Table | Self::Plot | Self::Image(Format::Text | Format::Csv))
     }
 
     /// The files that [`Self::may_replace`], in words.
     pub fn describe(self) -> String {
         match self {
+            Self::Image(format) if format.holds_several() => "empty".into(),
             Self::Model => "a model".into(),
             Self::Topology => "a topology".into(),
             Self::Matrix => "a matrix".into(),

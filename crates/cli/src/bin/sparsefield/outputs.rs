@@ -1,14 +1,12 @@
 //! Where results go, settled before any work starts.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use sparsefield_base::{Bitmap, Destination, Error, Workers, check_destination, save, save_unsynced};
-use sparsefield_image::Format;
+use sparsefield_base::{Destination, Error, Workers, check_destination, save};
 
 use crate::content::Content;
 use crate::mistake::Mistake;
@@ -87,58 +85,6 @@ impl Guard {
             "{output}: this file is not {kind}, and would be lost; choose another output, or add --force"
         ))
         .into())
-    }
-}
-
-/// The file for each input's result.
-pub struct ImageFiles {
-    pub paths: Vec<PathBuf>,
-    content: Content,
-    signature: String,
-}
-
-impl ImageFiles {
-    /// `out` itself for one input, or else `<stem>.png` in the folder `out`, which is created.
-    pub fn new(out: Option<&Path>, stems: Vec<OsString>, command: &'static str) -> Result<Self> {
-        let mut files = Self {
-            paths: Vec::new(),
-            content: Content::ResultOf(command),
-            signature: Content::signature(command),
-        };
-        let Some(out) = out else { return Ok(files) };
-        let is_folder = out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator);
-        let is_stream =
-            !is_folder && !matches!(Destination::of(out).map_err(Error::io(out))?, Destination::File(_));
-        let format = Format::of(out).or_else(|error| if is_stream { Ok(Format::Png) } else { Err(error) });
-        if !is_folder && stems.len() == 1 && (is_stream || out.extension().is_some()) {
-            files.content = Content::Image(format.map_err(|error| Mistake(error.to_string()))?);
-            files.paths.push(out.into());
-            return Ok(files);
-        }
-        ensure!(
-            is_folder || format.is_err(),
-            Mistake(format!("{}: with {} images, the output must be a folder", out.display(), stems.len()))
-        );
-        fs::create_dir_all(out).map_err(Error::io(out))?;
-        let file = |mut stem: OsString| {
-            stem.push(".png");
-            out.join(stem)
-        };
-        files.paths = stems.into_iter().map(file).collect();
-        Ok(files)
-    }
-
-    pub fn outputs(&self) -> Vec<(&Path, Content)> {
-        self.paths.iter().map(|path| (path.as_path(), self.content)).collect()
-    }
-
-    /// Writes the result of the input with this number.
-    pub fn write(&self, number: usize, image: &Bitmap) -> sparsefield_base::Result<()> {
-        let (path, signature) = (&self.paths[number], Some(self.signature.as_str()));
-        match self.content {
-            Content::Image(format) => save(path, |out| format.encode(out, image, signature)),
-            _ => save_unsynced(path, |out| Format::Png.encode(out, image, signature)),
-        }
     }
 }
 

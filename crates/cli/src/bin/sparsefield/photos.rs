@@ -1,19 +1,32 @@
-//! The seven sample photos, built into the program. `images/CREDITS.md` has their credits.
+//! The sample photos, built into the program. `images/CREDITS.md` and `samples/CREDITS.md` have their credits.
 
-use sparsefield_base::{Result, Size, Workers};
+use sparsefield_base::{Layout, Result, Size, Tones, Workers};
 use sparsefield_image::{ImageSet, Input};
 
+type Photos = [(&'static str, &'static [u8]); 7];
+
 macro_rules! embed {
-    ($($name:literal),+) => {
-        [$(($name, include_bytes!(concat!("../../../photos/", $name, ".png")))),+]
+    ($folder:literal: $($name:literal),+) => {
+        [$(($name, include_bytes!(concat!("../../../", $folder, "/", $name, ".png")))),+]
     };
 }
 
-const PHOTOS: [(&str, &[u8]); 7] = embed!("astronaut", "camera", "cat", "coffee", "coins", "horse", "text");
+const TWO_TONE: Photos = embed!("photos": "astronaut", "camera", "cat", "coffee", "coins", "horse", "text");
+const COLOUR: Photos =
+    embed!("colour": "astronaut", "cat", "coffee", "galaxies", "retina", "rocket", "tissue");
 
 pub fn photos() -> Result<ImageSet> {
-    let read = |(name, bytes): &(&'static str, &[u8])| {
-        Ok((*name, Input::from_bytes(name, *bytes).read(Size::DEFAULT, None, Workers::SERIAL)?.bitmap))
+    read(TWO_TONE, Tones::Two)
+}
+
+pub fn colour_photos() -> Result<ImageSet> {
+    read(COLOUR, Tones::Colour(8))
+}
+
+fn read(photos: Photos, tones: Tones) -> Result<ImageSet> {
+    let layout = Layout::picture(Size::DEFAULT, tones)?;
+    let read = |(name, bytes)| {
+        Ok((name, Input::from_bytes(name, bytes).read(layout, None, Workers::SERIAL)?.bitmap))
     };
-    ImageSet::new(PHOTOS.iter().map(read).collect::<Result<Vec<_>>>()?)
+    ImageSet::new(photos.into_iter().map(read).collect::<Result<Vec<_>>>()?)
 }

@@ -1,10 +1,10 @@
 //! Working through any number of image files in bounded memory.
 
 use anyhow::{Result, ensure};
-use sparsefield_base::{Bitmap, Size, Stack, Workers};
-use sparsefield_image::{Found, Mask};
+use sparsefield_base::{Bitmap, Layout, Stack, Workers};
+use sparsefield_image::{Found, Mask, tones_notice};
 
-use crate::outputs::ImageFiles;
+use crate::image_files::ImageFiles;
 use crate::screen::{Screen, counted};
 
 /// Pixels to hold at once: 2,048 images of the default size.
@@ -17,6 +17,8 @@ pub struct Chunk {
     pub images: Stack<'static>,
     /// Under a mask, the pixels that are known of each image.
     pub known: Option<Stack<'static>>,
+    /// A line on the files that were cut to two tones.
+    pub lost_tones: Option<String>,
 }
 
 /// The inputs that could not be read. Each has been named already.
@@ -35,14 +37,14 @@ impl Unread {
 /// any. Among several files, a bad one does not hold up the rest.
 pub fn transform(
     found: &Found,
-    size: Size,
+    layout: Layout,
     mask: Option<&Mask>,
     outputs: &ImageFiles,
     screen: &Screen,
     workers: Workers,
     mut work: impl FnMut(&Chunk) -> Result<Vec<Bitmap>>,
 ) -> Result<Unread> {
-    let (files, step) = (&found.files, CHUNK_PIXELS / size.pixels().max(128 * 128));
+    let (files, step) = (&found.files, CHUNK_PIXELS / layout.neurons().max(128 * 128));
     let (mut notices, mut unread): (Vec<_>, _) = (found.notices().collect(), 0);
     if files.len() > step {
         screen.pin_progress("files");
@@ -53,7 +55,7 @@ pub fn transform(
         let (mut numbers, mut images) = (Vec::new(), Vec::new());
         for (number, loaded) in range
             .clone()
-            .zip(workers.map("reading", range, |number| Ok(files[number].read(size, mask, workers)))?)
+            .zip(workers.map("reading", range, |number| Ok(files[number].read(layout, mask, workers)))?)
         {
             match loaded {
                 Ok(loaded) => {
@@ -69,17 +71,14 @@ pub fn transform(
             }
         }
         let chunk = Chunk {
+            lost_tones: tones_notice(numbers.iter().map(|&number| files[number].path()).zip(&images)),
             numbers,
-            images: Stack::collect(size, images.iter().map(|image| &image.bitmap)),
-            known: mask.map(|_| Stack::collect(size, images.iter().flat_map(|image| &image.known))),
+            images: Stack::collect(layout, images.iter().map(|image| &image.bitmap)),
+            known: mask.map(|_| Stack::collect(layout, images.iter().flat_map(|image| &image.known))),
         };
-        let results = work(&chunk)?;
-        if !outputs.paths.is_empty() {
-            workers.map("writing", chunk.numbers.iter().zip(&results), |(&number, result)| {
-                outputs.write(number, result)
-            })?;
-        }
+        outputs.write(&chunk.numbers, work(&chunk)?, workers)?;
     }
+    notices.dedup();
     screen.notices(&notices);
     Ok(Unread(unread))
 }

@@ -35,7 +35,7 @@ pub fn summarise(
         shown(path),
         model.file_bytes().div_ceil(1000),
     );
-    let own = json!({ "width": size.width(), "height": size.height(), "stored": stored, "seconds": seconds });
+    let own = json!({ "width": size.width(), "height": size.height(), "tones": model.layout().tones().name(), "stored": stored, "seconds": seconds });
     let data: serde_json::Map<_, _> =
         [json!(report), extra, own].iter().flat_map(Value::as_object).flat_map(Clone::clone).collect();
     screen.report(&data, &text)?;

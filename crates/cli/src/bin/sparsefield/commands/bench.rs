@@ -110,7 +110,7 @@ impl Bench {
                 .catalog()
                 .originals()
                 .map_or_else(|| attractors(&model, workers), |own| Ok(own.into_owned()))?,
-            images => read_images(&find(images)?, Some(model.size()), screen, workers)?.images,
+            images => read_images(&find(images)?, model.layout(), screen, workers)?.images,
         };
         Ok((model, images))
     }

@@ -1,24 +1,26 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
 use sparsefield_base::{Pose, Size, Workers};
-use sparsefield_image::{Damage, Side, find, natural_size};
+use sparsefield_image::{Damage, Side, find};
 
-use crate::args;
-use crate::outputs::{Guard, ImageFiles};
+use crate::args::{self, ToneArgs};
+use crate::image_files::ImageFiles;
+use crate::outputs::Guard;
 use crate::screen::{Screen, counted, shown};
 use crate::stream;
 
 /// Damage images, to make cues
 ///
-/// The damage combines: rotation, shift, paint, cluster, ink, then flips. With none, the output shows
+/// The damage combines: rotation, shift, paint, cluster, ink, salt and pepper, flips, then noise. With none, the output shows
 /// an image as the network sees it.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sparsefield degrade images/horse.png --flip 0.3 -o cue.png
   sparsefield degrade images/cat.png --paint-white 0.5 --side bottom -o half.png
+  sparsefield degrade samples/colour/cat.png --tones colour --noise 0.5 -o noisy.png
   sparsefield degrade images --shift -6,4 --rotate 10 --flip 0.1 -o cues")]
 pub struct Degrade {
     /// Image files, or folders of them
@@ -27,6 +29,15 @@ pub struct Degrade {
     /// Invert each pixel with this probability; 0.5 destroys everything
     #[arg(long, value_name = "P", default_value_t)]
     flip: f64,
+    /// Add Gaussian noise of this deviation, where black to white is 1
+    #[arg(long, value_name = "S", default_value_t)]
+    noise: f64,
+    /// Turn each pixel black or white, at random, with this probability
+    #[arg(long, value_name = "P", default_value_t)]
+    salt_pepper: f64,
+    /// Drop each pixel, which leaves it black, with this probability
+    #[arg(long, value_name = "P", default_value_t)]
+    drop: f64,
     /// Randomise one connected patch with this share of the area
     #[arg(long, value_name = "P", default_value_t)]
     cluster: f64,
@@ -54,10 +65,12 @@ pub struct Degrade {
     /// Scale to this size first [default: the images', if they agree and fit in 128x128; else 128x128]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
+    #[command(flatten)]
+    tones: ToneArgs,
     /// Seed for every random choice
     #[arg(long, value_name = "S", default_value_t)]
     seed: u64,
-    /// A .png, .pbm or .txt file for one input, or a folder for several
+    /// A .png, .pbm or .txt file for one input; a folder, .csv or .npy for any number
     #[arg(short, long, value_name = "OUT", value_parser = args::output())]
     output: PathBuf,
     #[command(flatten)]
@@ -73,6 +86,9 @@ impl Degrade {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let damage = Damage::default()
             .with_flip(self.flip)
+            .with_noise(self.noise)
+            .with_salt_pepper(self.salt_pepper)
+            .with_drop(self.drop)
             .with_cluster(self.cluster)
             .with_lose_ink(self.lose_ink)
             .with_add_ink(self.add_ink)
@@ -81,21 +97,27 @@ impl Degrade {
             .with_side(self.side)
             .with_pose(Pose { dx: self.shift.0, dy: self.shift.1, degrees: self.rotate });
         damage.check()?;
-        let found = find(&self.images)?;
-        let files = ImageFiles::new(Some(&self.output), found.stems(), "degrade")?;
+        let framing = self.tones.framing(self.size)?;
+        let found = find(&self.images)?.split(framing, workers)?;
+        let layout = framing.settle(&found.files, workers)?;
+        let files = ImageFiles::new(Some(&self.output), found.stems(), layout, "degrade")?;
         self.guard.check(&files.outputs(), found.paths(), screen, workers)?;
-        let size = self.size.map_or_else(|| natural_size(&found.files, workers), Ok)?;
         let mut results = Vec::new();
-        let unread = stream::transform(&found, size, None, &files, screen, workers, |chunk| {
+        let unread = stream::transform(&found, layout, None, &files, screen, workers, |chunk| {
             let damaged =
                 |(index, &number): (usize, &usize)| damage.apply(&chunk.images.get(index), self.seed, number);
+            if framing.tones.is_none() {
+                screen.notices(chunk.lost_tones.as_slice());
+            }
             let cues = workers.map("damaging", chunk.numbers.iter().enumerate(), damaged)?;
             results.extend(chunk.numbers.iter().zip(chunk.images.iter().zip(&cues)).map(|(&number, (image, cue))| {
-                json!({ "input": found.files[number].path().to_string_lossy(), "output": files.paths[number].to_string_lossy(), "changed_pixels": image.distance(cue) })
+                json!({ "input": found.files[number].label(), "output": files.path(number).map(Path::to_string_lossy), "changed_pixels": image.differing_pixels(cue) })
             }));
             Ok(cues)
         })?;
-        let text = format!("Saved {} of {size} to {}", counted(results.len(), "image"), shown(&self.output));
+        let text =
+            format!("Saved {} of {layout} to {}", counted(results.len(), "image"), shown(&self.output));
+        let size = layout.size();
         screen
             .report(&json!({ "width": size.width(), "height": size.height(), "results": results }), &text)?;
         unread.into_result()

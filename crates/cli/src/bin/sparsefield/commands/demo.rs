@@ -10,10 +10,10 @@ use sparsefield_trainer::{Settings, train};
 
 use crate::content::Content;
 use crate::outputs::Guard;
-use crate::photos::photos;
+use crate::photos::{colour_photos, photos};
 use crate::screen::{Screen, shown};
 
-/// Store seven built-in photos, damage them, and draw what comes back
+/// Store built-in photos, in colour and in two tones, damage them, and draw what comes back
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sparsefield demo -o demo")]
 pub struct Demo {
@@ -25,7 +25,18 @@ pub struct Demo {
 }
 
 /// A caption, the photo's index, the damage, and whether the lower half is hidden.
-fn cases() -> [(&'static str, usize, Damage, bool); 12] {
+type Case = (&'static str, usize, Damage, bool);
+
+fn colour_cases() -> [Case; 3] {
+    let none = Damage::default();
+    [
+        ("noise 0.5", 0, none.with_noise(0.5), false),
+        ("salt and pepper", 4, none.with_salt_pepper(0.3), false),
+        ("masked + noise", 2, none.with_noise(0.1), true),
+    ]
+}
+
+fn cases() -> [Case; 12] {
     let (none, pose) = (Damage::default(), |dx, dy, degrees| Pose { dx, dy, degrees });
     [
         ("40% flips", 5, none.with_flip(0.4), false),
@@ -56,19 +67,26 @@ impl Demo {
         ];
         self.guard.check(&outputs, [], screen, workers)?;
         let model = train(&set.names, &set.images, &Settings::default(), workers)?.model;
+        let colour_set = colour_photos()?;
+        let colour_model = train(&colour_set.names, &colour_set.images, &Settings::default(), workers)?.model;
 
         let (mut panels, mut rows, mut results) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, (caption, photo, damage, masked)) in cases().into_iter().enumerate() {
+        let in_colour = colour_cases().into_iter().enumerate().map(|case| (&colour_set, &colour_model, case));
+        let in_two_tones = cases().into_iter().enumerate().map(|case| (&set, &model, case));
+        for (set, model, (index, (caption, photo, damage, masked))) in in_colour.chain(in_two_tones) {
             let (name, original) = (&set.names[photo], set.images.get(photo));
-            let known =
-                masked.then(|| Bitmap::from_fn(original.size(), |_, y| 2 * y < original.size().height()));
+            let known = masked.then(|| {
+                Bitmap::from_fn(original.size(), |_, y| 2 * y < original.size().height())
+                    .spread(original.layout())
+            });
             let cue = damage.apply(&original, 0, index)?;
             let align = (damage.pose != Pose::default()).then(Alignment::default);
             let options = Options::default().with_mask(known.as_ref().map(Stack::from)).with_align(align);
             let recalled = model.recall(&Stack::from(&cue), &options, workers)?;
             let (result, outcome) = (recalled.images.get(0), recalled.outcomes[0]);
-            let (found, wrong) = (model.catalog().describe(outcome.matched), result.distance(&original));
-            results.push(json!({ "image": name, "damage": caption, "result": found, "wrong_pixels": wrong, "sweeps": outcome.sweeps }));
+            let (found, wrong) =
+                (model.catalog().describe(outcome.matched), result.differing_pixels(&original));
+            results.push(json!({ "image": name, "tones": original.layout().tones().name(), "damage": caption, "result": found, "wrong_pixels": wrong, "sweeps": outcome.sweeps }));
             rows.push([name.clone(), caption.into(), found.clone(), outcome.sweeps.to_string()]);
             let verdict = if wrong == 0 { "recalled exactly".into() } else { found.replace(" of ", ": ") };
             panels.extend([
@@ -82,9 +100,11 @@ impl Demo {
 
         let (links, bytes) = (model.topology().links(), model.file_bytes());
         let text = format!(
-            "Stored {} photos with {links} links per neuron, in {} kB.\n\n{}\n\nSheet: {}\nModel: {}",
+            "Stored {} photos with {links} links per neuron, in {} kB, and {} in colour with {}.\n\n{}\n\nSheet: {}\nModel: {}",
             set.names.len(),
             bytes / 1000,
+            colour_set.names.len(),
+            colour_model.topology().links(),
             align_columns(["photo", "damage", "recalled", "sweeps"], rows.into_iter(), 3),
             shown(&sheet),
             shown(&model_file),

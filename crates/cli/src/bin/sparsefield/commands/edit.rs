@@ -59,7 +59,7 @@ impl Add {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let found = find(&self.images)?;
         self.edit.apply(found.paths(), screen, workers, |model| {
-            let (catalog, set) = (model.catalog(), read_images(&found, Some(model.size()), screen, workers)?);
+            let (catalog, set) = (model.catalog(), read_images(&found, model.layout(), screen, workers)?);
             let named = set.names.iter().zip(set.images.iter());
             let known: Vec<_> = named
                 .filter(|(_, image)| matches!(catalog.recognise(image.bytes()), Match::Image(_)))

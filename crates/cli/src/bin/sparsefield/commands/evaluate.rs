@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use sparsefield_base::{Defect, Error, Size, Workers};
 use sparsefield_core::{Dense, Model, Network};
-use sparsefield_image::find;
+use sparsefield_image::{Framing, find};
 use sparsefield_lab::{Experiment, Harm, unstored};
 
 use crate::args::{self, RecallArgs, TableArgs, read_images};
@@ -30,6 +30,15 @@ pub struct Evaluate {
     /// Probabilities of inverting each pixel
     #[arg(long, value_name = "P,...", value_delimiter = ',')]
     flip: Vec<f64>,
+    /// Deviations of Gaussian noise, where black to white is 1
+    #[arg(long, value_name = "S,...", value_delimiter = ',')]
+    noise: Vec<f64>,
+    /// Shares of pixels that turn black or white at random
+    #[arg(long, value_name = "P,...", value_delimiter = ',')]
+    salt_pepper: Vec<f64>,
+    /// Shares of pixels that are dropped, and left black
+    #[arg(long, value_name = "P,...", value_delimiter = ',')]
+    drop: Vec<f64>,
     /// Shares of the area in a random patch
     #[arg(long, value_name = "P,...", value_delimiter = ',')]
     cluster: Vec<f64>,
@@ -88,14 +97,21 @@ impl Evaluate {
                 (model.catalog().names().to_vec(), model.catalog().require_originals()?)
             }
             _ => {
-                let set =
-                    read_images(&found, model.as_ref().map(Network::size).or(self.size), screen, workers)?;
+                let set = read_images(
+                    &found,
+                    model.as_ref().map_or(Framing::from(self.size), |model| model.layout().into()),
+                    screen,
+                    workers,
+                )?;
                 (set.names, set.images)
             }
         };
 
         let ranges = [
             (Harm::Flip, &self.flip),
+            (Harm::Noise, &self.noise),
+            (Harm::SaltPepper, &self.salt_pepper),
+            (Harm::Drop, &self.drop),
             (Harm::Cluster, &self.cluster),
             (Harm::LoseInk, &self.lose_ink),
             (Harm::AddInk, &self.add_ink),

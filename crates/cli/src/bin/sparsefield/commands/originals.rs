@@ -7,7 +7,8 @@ use sparsefield_core::{Model, Network};
 use sparsefield_image::file_stems;
 
 use crate::args;
-use crate::outputs::{Guard, ImageFiles};
+use crate::image_files::ImageFiles;
+use crate::outputs::Guard;
 use crate::screen::{Screen, counted, shown};
 
 /// Write a model's original images back out, as the network sees them
@@ -17,7 +18,7 @@ pub struct Originals {
     /// A model file
     #[arg(value_parser = args::input())]
     model: PathBuf,
-    /// The folder for <name>.png
+    /// The folder for <name>.png, or a .csv or .npy file
     #[arg(short, long, value_name = "DIR", value_parser = args::output())]
     output: PathBuf,
     #[command(flatten)]
@@ -28,13 +29,11 @@ impl Originals {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let model = Model::open(&self.model)?;
         let (names, images) = (model.catalog().names(), model.catalog().require_originals()?);
-        let files = ImageFiles::new(Some(&self.output), file_stems(names), "originals")?;
+        let files = ImageFiles::new(Some(&self.output), file_stems(names), images.layout(), "originals")?;
         self.guard.check(&files.outputs(), [&*self.model], screen, workers)?;
-        workers.map("writing", images.iter().enumerate(), |(number, image)| files.write(number, &image))?;
-        let written = names
-            .iter()
-            .zip(&files.paths)
-            .map(|(name, path)| json!({ "name": name, "output": path.to_string_lossy() }));
+        let numbers = Vec::from_iter(0..names.len());
+        files.write(&numbers, Vec::from_iter(images.iter()), workers)?;
+        let written = names.iter().enumerate().map(|(number, name)| json!({ "name": name, "output": files.path(number).map(|path| path.to_string_lossy()) }));
         let text = format!("Saved {} to {}", counted(names.len(), "image"), shown(&self.output));
         screen.report(&json!({ "images": written.collect::<Vec<_>>() }), &text)
     }

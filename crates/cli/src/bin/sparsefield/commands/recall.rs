@@ -11,8 +11,9 @@ use sparsefield_lab::align_columns;
 
 use crate::args::{self, RecallArgs, read_images};
 use crate::content::Content;
+use crate::image_files::ImageFiles;
 use crate::mistake::Mistake;
-use crate::outputs::{Guard, ImageFiles, asked};
+use crate::outputs::{Guard, asked};
 use crate::screen::{Screen, counted};
 use crate::stream;
 
@@ -53,7 +54,7 @@ pub struct Recall {
     /// Write one cue's sweeps side by side, as a PNG
     #[arg(long, value_name = "FILE", value_parser = args::output())]
     strip: Option<PathBuf>,
-    /// A .png, .pbm or .txt file for one cue, or a folder for several
+    /// A .png, .pbm or .txt file for one cue; a folder, .csv or .npy for any number
     #[arg(short, long, value_name = "OUT", value_parser = args::output())]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -62,7 +63,7 @@ pub struct Recall {
 
 #[derive(Serialize)]
 struct Record<'a> {
-    cue: Cow<'a, str>,
+    cue: String,
     output: Option<Cow<'a, str>>,
     status: &'static str,
     sweeps: u32,
@@ -88,7 +89,7 @@ struct Results<'a> {
 impl Recall {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let (network, stored_files) = self.network(screen, workers)?;
-        let (size, found) = (network.size(), find(&self.cues)?);
+        let (layout, found) = (network.layout(), find(&self.cues)?.split(network.layout(), workers)?);
         let films = asked([
             (self.gif.as_ref(), Content::Animation),
             (self.strip.as_ref(), Content::Image(Format::Png)),
@@ -104,14 +105,14 @@ impl Recall {
             Mistake(format!("--gif and --strip take at most {MOST_FILMED} sweeps"))
         );
         let mask =
-            self.mask.as_deref().map(|path| Mask::read(&Input::at(path)?, size, workers)).transpose()?;
-        let files = ImageFiles::new(self.output.as_deref(), found.stems(), "recall")?;
+            self.mask.as_deref().map(|path| Mask::read(&Input::at(path)?, layout, workers)).transpose()?;
+        let files = ImageFiles::new(self.output.as_deref(), found.stems(), layout, "recall")?;
         let inputs =
             found.paths().chain(stored_files.iter().map(PathBuf::as_path)).chain(self.mask.as_deref());
         self.guard.check(&[files.outputs(), films.clone()].concat(), inputs, screen, workers)?;
 
         let mut results = Vec::new();
-        let unread = stream::transform(&found, size, mask.as_ref(), &files, screen, workers, |chunk| {
+        let unread = stream::transform(&found, layout, mask.as_ref(), &files, screen, workers, |chunk| {
             let options = options.clone().with_first_cue(results.len()).with_mask(chunk.known.clone());
             let (recalled, mut images) =
                 (Recollection::of(&*network, &chunk.images, &options, workers)?, Vec::new());
@@ -131,8 +132,8 @@ impl Recall {
                     ..
                 } = recalled;
                 results.push(Record {
-                    cue: found.files[number].path().to_string_lossy(),
-                    output: files.paths.get(number).map(|file| file.to_string_lossy()),
+                    cue: found.files[number].label(),
+                    output: files.path(number).map(|file| file.to_string_lossy()),
                     status: status.into(),
                     sweeps,
                     matches,
@@ -147,7 +148,13 @@ impl Recall {
                 if self.show {
                     let columns =
                         console::Term::stdout().size_checked().map_or(132, |(_, columns)| columns.into());
-                    screen.print(&(side_by_side(&[&chunk.images.get(index), &image], columns) + "\n"))?;
+                    screen.print(
+                        &(side_by_side(
+                            &[&chunk.images.get(index), &image],
+                            columns,
+                            console::colors_enabled(),
+                        ) + "\n"),
+                    )?;
                 }
                 images.push(image);
             }

@@ -10,7 +10,7 @@ use sparsefield_lab::epoch_plot;
 use sparsefield_topology::Topology;
 use sparsefield_trainer::{Rule, Settings, train};
 
-use crate::args::{self, LimitArgs, one_of, read_images};
+use crate::args::{self, LimitArgs, ToneArgs, one_of, read_images};
 use crate::content::Content;
 use crate::outputs::{Guard, asked, save_text};
 use crate::screen::Screen;
@@ -24,6 +24,7 @@ use crate::summary::summarise;
 #[command(after_help = "\
 Examples:
   sparsefield train images -o photos.sfm
+  sparsefield train samples/colour --tones colour -o colour.sfm
   sparsefield train images --topology topologies/near-far-16.sft --plot error.svg -o paper.sfm
   sparsefield train images --topology topologies/near-far-16.sft --rewire -o mended.sfm
   sparsefield train images --size 64 --max-length 16 --max-fan-out 24 --max-weight 1 -o chip.sfm")]
@@ -45,6 +46,8 @@ pub struct Train {
     /// Size of the network [default: the topology's; else the images', if they agree and fit in 128x128; else 128x128]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
+    #[command(flatten)]
+    tones: ToneArgs,
     /// What is trained [default: paper with a topology, else learned]
     #[arg(long, value_parser = one_of::<Rule>())]
     rule: Option<Rule>,
@@ -97,7 +100,7 @@ impl Train {
             .with_seed(self.seed)
             .with_level(self.level.unwrap_or_default())
             .with_bare(self.bare);
-        let set = read_images(&found, settings.size(self.size)?, screen, workers)?;
+        let set = read_images(&found, settings.framing(self.tones.framing(self.size)?)?, screen, workers)?;
         let start = Instant::now();
         let trained = train(&set.names, &set.images, &settings, workers)?;
         let (model, report, seconds) = (&trained.model, &trained.report, start.elapsed().as_secs_f64());

@@ -1,0 +1,149 @@
+//! Tables with one pattern a row, as spreadsheets and scripts save them.
+
+use std::borrow::Cow;
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+use sparsefield_base::Workers;
+
+use super::Patterns;
+use super::values::Values;
+use crate::budget::Failure;
+use crate::framing::Framing;
+
+/// A comma comes after the others, because with them it may be a decimal comma.
+const DELIMITERS: [u8; 4] = *b";\t, ";
+/// The last lines, which show the delimiter better than a title would.
+const SAMPLED_LINES: usize = 8;
+
+enum Cell {
+    Number(f64),
+    Flag(bool),
+}
+
+/// Whether the text ends in rows of numbers that are set apart.
+pub(super) fn is_table(text: &str) -> bool {
+    // Ones with spaces between them are art in one mark.
+    let has_more_than_ones = text.contains(|c: char| c != '1' && !c.is_whitespace());
+    let (_, numbers, cells) = delimiter(text);
+    has_more_than_ones && numbers > 1 && 3 * numbers >= 2 * cells
+}
+
+/// `is_named` says that the file's name is that of a table.
+pub(super) fn parse(
+    text: &str,
+    is_named: bool,
+    framing: Framing,
+    workers: Workers,
+) -> Result<Patterns, Failure> {
+    let (delimiter, ..) = delimiter(text);
+    let (mut values, mut names, mut length) = (Values::new(framing.has_shades()), Vec::new(), None);
+    let (mut header, mut first_column) = (None::<StringRecord>, None);
+    for record in records(text, delimiter) {
+        workers.heartbeat()?;
+        let record = record?;
+        let (line, row) = (record.position().map_or(0, csv::Position::line), cells(&record, delimiter));
+        if row.is_empty() {
+            continue;
+        }
+        if length.is_none() && is_header(&row) {
+            header = Some(record);
+            continue;
+        }
+        let start = *first_column.get_or_insert_with(|| first_values(&row, header.as_ref(), delimiter));
+        let (labels, row) = row.split_at(start.min(row.len()));
+        let expected = *length.get_or_insert(row.len());
+        if row.len() != expected {
+            return Err(
+                format!("line {line} has {} values, but the first row has {expected}", row.len()).into()
+            );
+        }
+        names.extend(labels.last().filter(|name| !name.is_empty()).map(|&name| name.to_string()));
+        for (column, &text) in (start + 1..).zip(row) {
+            let pushed = match cell(text) {
+                Some(Cell::Number(number)) => values.push(number),
+                Some(Cell::Flag(flag)) => values.push_flag(flag),
+                None => Err(format!("{:?}, which is not a number", String::from_iter(text.chars().take(40)))),
+            };
+            pushed.map_err(|problem| format!("line {line}, column {column} has {problem}"))?;
+        }
+    }
+    let length = length.ok_or("it has no rows of numbers")?;
+    let rows = values.len() / length;
+    let patterns = Patterns::of_rows(length, values.into_samples(), framing.size);
+    if !is_named && delimiter == b' ' && rows > 1 && framing.size.is_none() {
+        return Err(
+            "its numbers could be one picture, or one pattern a row; give the size, or name it .dat for rows"
+                .into(),
+        );
+    }
+    Ok(Patterns { names: if names.len() == patterns.len() { names } else { Vec::new() }, ..patterns })
+}
+
+/// A title or header is mostly words, or else it numbers the columns.
+fn is_header(row: &[&str]) -> bool {
+    let numbers: Vec<_> = row.iter().filter_map(|text| cell(text)).collect();
+    let counts_from = |first: usize| {
+        (first..)
+            .zip(&numbers)
+            .all(|(place, cell)| matches!(cell, Cell::Number(number) if *number == place as f64))
+    };
+    2 * numbers.len() <= row.iter().filter(|text| !text.is_empty()).count()
+        || (numbers.len() > 2 && (counts_from(0) || counts_from(1)))
+}
+
+/// The column at which values start: after names, empty cells, and an index that has no heading.
+fn first_values(row: &[&str], header: Option<&StringRecord>, delimiter: u8) -> usize {
+    let margin = row.iter().take_while(|text| text.is_empty()).count();
+    let headings = header.map(|header| cells(header, delimiter)).unwrap_or_default();
+    let is_index = headings.len() == row.len() && headings[margin].is_empty();
+    margin + usize::from(is_index || cell(row[margin]).is_none())
+}
+
+/// The delimiter that finds the most numbers in one of the last lines, with those and all its cells.
+fn delimiter(text: &str) -> (u8, usize, usize) {
+    let lines =
+        text.rsplit(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric)).take(SAMPLED_LINES);
+    let tried =
+        DELIMITERS.into_iter().rev().flat_map(|delimiter| lines.clone().map(move |line| (delimiter, line)));
+    let counted = |(delimiter, line)| {
+        let record = records(line, delimiter).next().and_then(Result::ok).unwrap_or_default();
+        let row = cells(&record, delimiter);
+        let filled = row.iter().filter(|text| !text.is_empty());
+        (delimiter, filled.clone().filter(|text| cell(text).is_some()).count(), filled.count())
+    };
+    tried.map(counted).max_by_key(|&(_, numbers, _)| numbers).unwrap_or((b',', 0, 0))
+}
+
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
+    let mut reader = ReaderBuilder::new();
+    reader
+        .has_headers(false)
+        .flexible(true)
+        .trim(Trim::All)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes())
+        .into_records()
+}
+
+/// A row's cells, up to the last that is filled. Several spaces are one delimiter.
+fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
+    let mut row: Vec<_> = record.iter().filter(|text| delimiter != b' ' || !text.is_empty()).collect();
+    row.truncate(row.iter().rposition(|text| !text.is_empty()).map_or(0, |last| last + 1));
+    row
+}
+
+fn cell(text: &str) -> Option<Cell> {
+    if let Some(flag) =
+        [false, true].into_iter().find(|&flag| text.eq_ignore_ascii_case(if flag { "true" } else { "false" }))
+    {
+        return Some(Cell::Flag(flag));
+    }
+    let plain = if text.contains([',', '−']) {
+        text.replace(',', ".").replace('−', "-").into()
+    } else {
+        Cow::from(text)
+    };
+    // A run of digits such as 0110 is a row of art, and not a number.
+    let is_padded = plain.starts_with('0') && plain.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
+    plain.parse().ok().filter(|number: &f64| number.is_finite() && !is_padded).map(Cell::Number)
+}
