@@ -43,6 +43,7 @@ mod pairs;
 mod plan;
 pub mod reference;
 mod sparse;
+mod threshold;
 mod trace;
 
 pub use catalog::{Catalog, Match, Nearest};
@@ -56,4 +57,5 @@ pub use model::Model;
 pub use network::Network;
 pub use options::{Alignment, Kernel, Options, Update};
 pub use outcome::{Outcome, Recalled, Status};
+pub use threshold::{Threshold, signed_digits};
 pub use trace::Trace;

@@ -1,44 +1,31 @@
 //! A threshold neuron as a circuit on bits, evaluated in every lane at once.
 //!
-//! Write each weight as a sum of signed powers of two, and let a term be 1 when its source agrees
-//! with its sign. If the powers add up to `total`, the field is `bias + 2·count − total`, where
-//! `count` is the weighted number of terms that are 1. So the neuron fires when `count` reaches a
-//! threshold. A counter of P bits that starts at `2^(P−1) − threshold` shows that in its top bit.
+//! The neuron fires when its count of terms reaches its [`Threshold`]. A counter of P bits that
+//! starts at `2^(P−1) − threshold` shows that in its top bit.
 
 use fearless_simd::Simd;
 
 use super::lanes::Lanes;
+use crate::threshold::Threshold;
 
 /// The bits of a counter that suffices for most neurons.
 pub(crate) const NARROW: usize = 6;
 
-/// The count at which a neuron fires, and the most that it can count.
-#[derive(Clone, Copy)]
-pub(crate) struct Threshold {
-    fires_at: u32,
-    total: u32,
-}
-
 impl Threshold {
-    pub fn new(total: u32, bias: i16) -> Self {
-        let fires_at = (total as i32 - i32::from(bias) + 1).div_euclid(2).clamp(0, total as i32 + 1) as u32;
-        Self { fires_at, total }
-    }
-
     /// The bits that a counter needs so that it neither starts below zero nor overflows, rounded up
     /// to a width that [`with_planes`] compiles.
-    pub fn planes(self) -> usize {
+    pub(super) fn planes(self) -> usize {
         let needed =
             self.fires_at.max(self.total + 1 - self.fires_at).next_power_of_two().ilog2() as usize + 1;
         [NARROW, 9].into_iter().find(|&planes| planes >= needed).unwrap_or(20)
     }
 
     /// Where a counter of `planes` bits starts.
-    pub fn start(self, planes: usize) -> u32 {
+    pub(super) fn start(self, planes: usize) -> u32 {
         (1 << (planes - 1)) - self.fires_at
     }
 
-    pub fn is_majority_of_seven(self) -> bool {
+    pub(super) fn is_majority_of_seven(self) -> bool {
         (self.fires_at, self.total) == (4, 7)
     }
 }

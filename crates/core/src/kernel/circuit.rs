@@ -2,11 +2,12 @@
 
 use sparsefield_base::{Result, Workers};
 
-use super::adder::{GROUP, NARROW, Threshold};
+use super::adder::{GROUP, NARROW};
 use super::gates::{DIGITS, Gate, Gates, Shape};
 use super::prefetch::{PREFETCHES, upcoming};
 use super::terms::Terms;
 use crate::matrix::Rows;
+use crate::threshold::{Threshold, signed_digits};
 
 pub(super) struct Circuit {
     terms: Terms,
@@ -104,16 +105,4 @@ impl Circuit {
     fn add_start(&mut self, start: u32, bits: usize) {
         self.starts.extend((0..bits).map(|bit| (start >> bit & 1).wrapping_neg() as u8));
     }
-}
-
-/// A weight as `plus − minus` with the fewest set bits in all: 7 is 8 − 1.
-fn signed_digits(weight: i32) -> [u32; 2] {
-    let magnitude = weight.unsigned_abs();
-    let (half, one_and_a_half) = (magnitude >> 1, magnitude + (magnitude >> 1));
-    let differing = half ^ one_and_a_half;
-    let (mut added, mut taken) = (one_and_a_half & differing, half & differing);
-    if magnitude.count_ones() <= differing.count_ones() {
-        (added, taken) = (magnitude, 0);
-    }
-    if weight < 0 { [taken, added] } else { [added, taken] }
 }

@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
 use sparsefield_base::{Bitmap, Result, Workers};
 
-use super::adder::{Counter, GROUP, Threshold, with_planes};
+use super::adder::{Counter, GROUP, with_planes};
 use super::benes::Benes;
 use super::frontier::FanOut;
 use super::lanes::Line;
@@ -19,6 +19,7 @@ use super::scratch::with_scratch;
 use super::transpose::HIGH_BIT_FIRST;
 use crate::level::{Level, simd};
 use crate::matrix::Rows;
+use crate::threshold::Threshold;
 
 /// One link of 512 neurons, for one power of two.
 #[derive(Clone, Copy, Default)]
