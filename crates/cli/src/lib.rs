@@ -69,6 +69,7 @@ pub use sparsefield_core::{
     Alignment, Catalog, Change, Closeness, Dense, Kernel, Level, Match, Model, Nearest, Network, Options,
     Outcome, Recalled, Status, Trace, Update, Width,
 };
+pub use sparsefield_hardware::{Cost, Export, Format, Spread, Wires, Wiring};
 pub use sparsefield_image::{Damage, ImageSet, Side, write as write_image};
 pub use sparsefield_topology::{Blueprint, Family, Sources, Statistics, Topology};
 pub use sparsefield_trainer::{Advice, ImageReport, Report, Rule, Settings, Twins, Verdict};

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use sparsefield_base::container::Kind;
+use sparsefield_hardware::Format as Exported;
 use sparsefield_image::{Format, SIGNATURE};
 
 /// The start of a file that tells its kind.
@@ -14,7 +15,7 @@ const HEAD_BYTES: u64 = 128;
 pub enum Content {
     Model,
     Topology,
-    Matrix,
+    Export(Exported),
     Table,
     Plot,
     Animation,
@@ -42,7 +43,9 @@ impl Content {
             || match self {
                 Self::Model => text.starts_with(Kind::Model.magic()) || is_named("sfm"),
                 Self::Topology => text.starts_with(Kind::Topology.magic()) || is_named("sft"),
-                Self::Matrix => text.starts_with("%%MatrixMarket") || is_named("mtx"),
+                Self::Export(format) => {
+                    text.starts_with(format.signature()) || (format == Exported::Matrix && is_named("mtx"))
+                }
                 Self::Table => text.starts_with("network,damage,") || text.starts_with("rule,links,"),
                 Self::Plot => text.starts_with("<svg width="),
                 Self::Animation => text.starts_with("GIF") && text.contains(SIGNATURE),
@@ -55,7 +58,7 @@ impl Content {
 
     /// Whether it would be garbage on a terminal.
     pub fn is_binary(self) -> bool {
-        !matches!(self, Self::Matrix | Self::Table | Self::Plot | Self::Image(Format::Text))
+        !matches!(self, Self::Export(_) | Self::Table | Self::Plot | Self::Image(Format::Text))
     }
 
     /// The files that [`Self::may_replace`], in words.
@@ -63,8 +66,8 @@ impl Content {
         match self {
             Self::Model => "a model".into(),
             Self::Topology => "a topology".into(),
-            Self::Matrix => "a matrix".into(),
-            Self::Table | Self::Plot | Self::Animation | Self::Image(_) => {
+            Self::Export(Exported::Matrix) => "a matrix".into(),
+            Self::Export(_) | Self::Table | Self::Plot | Self::Animation | Self::Image(_) => {
                 "an earlier output of this kind".into()
             }
             Self::ResultOf(command) => format!("an earlier result of `{command}`"),

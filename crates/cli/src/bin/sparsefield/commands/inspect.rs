@@ -2,27 +2,45 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use sparsefield_base::{Workers, printable};
+use sparsefield_base::{Workers, printable, save};
 use sparsefield_core::{Network, Saved};
+use sparsefield_hardware::{Cost, Spread, Wires};
 use sparsefield_lab::percent;
 use sparsefield_topology::Topology;
 
 use crate::args;
+use crate::content::Content;
+use crate::outputs::{Guard, asked};
 use crate::screen::{Screen, shown};
 
-/// Describe a topology or a model
+/// Describe a topology or a model, and what it would cost in hardware
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sparsefield inspect photos.sfm")]
+#[command(after_help = "Example:\n  sparsefield inspect photos.sfm --plot wiring.svg")]
 pub struct Inspect {
     /// A topology or model file
     #[arg(value_parser = args::input())]
     file: PathBuf,
+    /// Draw the wiring
+    #[arg(long, value_name = "OUT.svg", value_parser = args::output())]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    guard: Guard,
 }
 
 impl Inspect {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
         let Saved { topology, model, version, bytes, .. } = Saved::open(&self.file)?;
+        self.guard.check(&asked([(self.plot.as_ref(), Content::Plot)]), [&*self.file], screen, workers)?;
         let (mut data, mut text) = describe_wiring(&topology, workers)?;
+        let wires = model.as_ref().map_or(Wires::from(&topology), Wires::from);
+        let wiring = wires.measure(workers)?;
+        data["wiring"] = json!(wiring);
+        text += &format!(
+            "\n  wires        {}\n    length     {}\n    fan-out    {}",
+            wiring.wires,
+            describe_spread(wiring.lengths, 1),
+            describe_spread(wiring.fan_outs, 0)
+        );
         let kind = if model.is_some() { "model" } else { "topology" };
         (data["kind"], data["bytes"], data["format_version"]) = (json!(kind), json!(bytes), json!(version));
         if let Some(model) = &model {
@@ -43,9 +61,34 @@ impl Inspect {
                 settings.as_ref().map_or("not kept".into(), describe_settings)
             );
             (data["has_originals"], data["settings"]) = (json!(has_originals), json!(settings));
+            let cost = Cost::of(model, workers)?;
+            data["cost"] = json!(cost);
+            text += &format!(
+                "\n  in Verilog   {}\n  in C         {}",
+                describe_circuit(&cost),
+                describe_table(&cost)
+            );
+        }
+        if let Some(plot) = &self.plot {
+            save(plot, |out| wires.draw(out, workers))?;
         }
         screen.report(&data, &format!("{}: a {kind} of {bytes} bytes\n{text}", shown(&self.file)))
     }
+}
+
+pub fn describe_circuit(Cost { gates, depth, luts, flip_flops, .. }: &Cost) -> String {
+    format!("{gates} gates, {depth} deep; about {luts} LUT4s and {flip_flops} flip-flops")
+}
+
+pub fn describe_table(Cost { table_bytes, scratch_bytes, .. }: &Cost) -> String {
+    format!("a table of {table_bytes} bytes, and {scratch_bytes} bytes to work in")
+}
+
+fn describe_spread(Spread { min, median, p90, p99, max, .. }: Spread, decimals: usize) -> String {
+    format!(
+        "{min:.0$} to {max:.0$}; half within {median:.0$}, 90% within {p90:.0$}, 99% within {p99:.0$}",
+        decimals
+    )
 }
 
 /// Those that are set.
