@@ -8,6 +8,7 @@ Images are arrays of bool, 0/1 or ±1, in which True, 1 and +1 are dark, or path
 """
 
 from ._experiments import Table, capacity, evaluate, random_patterns
+from ._hardware import Cost, Spread, Wiring
 from ._images import degrade, read_image, read_images, write_image
 from ._memory import Memory, load, train
 from ._native import VERSION, FormatError, levels
@@ -18,6 +19,7 @@ from ._topology import Topology, load_topology, topology
 __version__ = VERSION
 
 __all__ = [
+    "Cost",
     "DenseMemory",
     "FormatError",
     "Memory",
@@ -25,10 +27,12 @@ __all__ = [
     "Pose",
     "Result",
     "Results",
+    "Spread",
     "StorageWarning",
     "Table",
     "Topology",
     "Trace",
+    "Wiring",
     "capacity",
     "degrade",
     "evaluate",

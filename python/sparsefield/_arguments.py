@@ -60,11 +60,12 @@ _KINDS: dict[str, tuple[_Check, str]] = {
     **dict.fromkeys(["radius", "reciprocity", "max_length"], _optional(_REAL)),
     **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap", "bare", "compare"], _FLAG),
     **dict.fromkeys(["update", "family"], _TEXT),
-    **dict.fromkeys(["rule", "level", "side"], _optional(_TEXT)),
+    **dict.fromkeys(["rule", "level", "side", "name", "format"], _optional(_TEXT)),
     "seed": (partial(_whole, bits=64), _WHOLE[1]),
     "shape": _optional((partial(_pair, each=_whole), "(height, width)")),
     "shift": (partial(_pair, each=partial(_whole, low=-(1 << 31), bits=31)), "(right, down) in whole pixels"),
     "path": (os.fsdecode, "a path"),
+    **dict.fromkeys(["testbench", "plot"], _optional((os.fsdecode, "a path"))),
 }
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import as_array, check, check_each, checked, limits
+from ._hardware import Cost, Format, Wiring
 from ._network import Network, StorageWarning
 from ._packing import Images, Path, Shape, pack
 from ._topology import Topology, entries, load_topology, shape_of, whole_numbers
@@ -118,9 +119,33 @@ class Memory(Network):
         """Writes the model file that the program reads."""
         self._native.save(check("path", path))
 
-    def export(self, path: Path) -> None:
-        """Writes the N×(N+1) matrix in Matrix Market form, with the biases as its last column."""
-        self._native.export(check("path", path))
+    def export(
+        self,
+        path: Path,
+        *,
+        format: Format | None = None,
+        name: str | None = None,
+        testbench: Path | None = None,
+        cues: int | None = None,
+        seed: int = 0,
+    ) -> None:
+        """Writes a Verilog module to a `.v` file and a C header to a `.h` file, unless `format` is given.
+
+        Any other file gets the N×(N+1) matrix in Matrix Market form, with the biases as its last column.
+        `name` is that of the module, or the prefix in C. A `testbench` is a second file, which checks
+        the module against recall on a number of `cues`, 32 by default.
+        """
+        given = checked(format=format, name=name, testbench=testbench, seed=seed)
+        given["cues"] = None if cues is None else check("cues", cues, like="count")
+        _native.export(self._native, check("path", path), given)
+
+    def cost(self) -> Cost:
+        """The size of the Verilog module and of the C header."""
+        return Cost(**json.loads(_native.cost(self._native)))
+
+    def wiring(self, plot: Path | None = None) -> Wiring:
+        """Measures the wires that a circuit needs. `plot` is an SVG file to draw them in."""
+        return Wiring._parse(_native.wiring(self._native, check("plot", plot)))
 
     def __repr__(self) -> str:
         return f"<Memory: {len(self.names)} images of shape {self.shape}, {self.links} links per neuron>"

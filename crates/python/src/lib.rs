@@ -4,6 +4,7 @@
 
 mod bridge;
 mod experiments;
+mod hardware;
 mod images;
 mod network;
 mod topology;
@@ -15,6 +16,8 @@ mod _native {
     use crate::bridge::FormatError;
     #[pymodule_export]
     use crate::experiments::{capacity, evaluate, random_patterns, save_text};
+    #[pymodule_export]
+    use crate::hardware::{cost, export, wiring};
     #[pymodule_export]
     use crate::images::{degrade, read_images, read_masked, read_masks, write_image};
     #[pymodule_export]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadwriteArray1, ToPyArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use sparsefield_base::{Pose, Size, Stack, save};
+use sparsefield_base::{Pose, Size, Stack};
 use sparsefield_core::{Alignment, Catalog, Dense, Match, Model, Nearest, Network, Options, Outcome};
 
 use crate::bridge::{
@@ -255,11 +255,6 @@ impl PyNetwork {
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         let model = self.model()?;
         run(py, None, |_| model.save(&path))
-    }
-
-    fn export(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        let model = self.model()?;
-        run(py, None, |workers| save(&path, |out| model.export(out, workers)))
     }
 }
 
