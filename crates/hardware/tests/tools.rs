@@ -121,8 +121,8 @@ fn the_synthesised_netlist_passes_and_is_about_as_large_as_estimated() {
             (Bench::new(&model, Export::default()), Cost::of(&model, Workers::SERIAL).unwrap());
         // The registers start at zero, as an FPGA's do: one unknown input makes a simulated LUT unknown.
         bench.text(
-            "yosys -q -p 'synth -flatten -top sparsefield -lut 4; tee -o cells stat; \
-             opt_clean -purge; setundef -zero -init; write_verilog netlist.v' memory.v",
+            "yosys -q -p 'hierarchy -top sparsefield; proc; setundef -zero -init; synth -flatten -lut 4; \
+             tee -o cells stat; write_verilog netlist.v' memory.v",
         );
         let cells = bench.read("cells");
         let count = |kind| -> usize {
