@@ -52,4 +52,6 @@ class Wiring:
     @classmethod
     def _parse(cls, text: str) -> "Wiring":
         data = json.loads(text)
-        return cls(wires=data["wires"], lengths=Spread(**data["lengths"]), fan_outs=Spread(**data["fan_outs"]))
+        return cls(
+            wires=data["wires"], lengths=Spread(**data["lengths"]), fan_outs=Spread(**data["fan_outs"])
+        )

@@ -9,7 +9,9 @@ import pytest
 
 def test_exports_are_those_of_the_program(memory, program):
     memory.save("m.sfm")
-    program("export", "m.sfm", "-o", "a.v", "--name", "photos", "--testbench", "at.v", "--cues", 3, "--seed", 5)
+    program(
+        "export", "m.sfm", "-o", "a.v", "--name", "photos", "--testbench", "at.v", "--cues", 3, "--seed", 5
+    )
     memory.export("b.v", name="photos", testbench=Path("bt.v"), cues=3, seed=5)
     program("export", "m.sfm", "-o", "a.h")
     memory.export("b.txt", format="c")
@@ -39,7 +41,9 @@ def test_figures_are_those_of_the_program(memory, program):
         ("m.v", {"testbench": "t.v", "cues": -1}, ValueError, "cues"),
     ],
 )
-def test_a_wrong_argument_is_named_and_nothing_is_written(memory, tmp_path, monkeypatch, file, options, error, blamed):
+def test_a_wrong_argument_is_named_and_nothing_is_written(
+    memory, tmp_path, monkeypatch, file, options, error, blamed
+):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(error, match=f"^{blamed}: "):
         memory.export(file, **options)

@@ -56,6 +56,23 @@
 //! assert!(recalled.outcomes.iter().all(|outcome| outcome.matched == Match::Image(0)));
 //! # Ok::<(), sparsefield::Error>(())
 //! ```
+//!
+//! # Hardware
+//!
+//! [`Export`] writes a model as Verilog or C, to a file or to any writer. [`Cost`] and [`Wires`] tell
+//! what that would take.
+//!
+//! ```
+//! use sparsefield::{Bitmap, Cost, Export, Format, ImageSet, Memory, Size, Workers};
+//!
+//! let stripes = Bitmap::from_fn(Size::new(16, 16)?, |x, _| x % 8 < 4);
+//! let memory = Memory::train(&ImageSet::new([("stripes", &stripes)])?)?;
+//! let mut header = Vec::new();
+//! Export::default().with_name("stripes").write(memory.model(), Format::C, &mut header, Workers::SERIAL)?;
+//! assert!(String::from_utf8(header)?.contains("int stripes_recall("));
+//! assert!(Cost::of(memory.model(), Workers::SERIAL)?.table_bytes < 4096);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod memory;
 mod recollection;
