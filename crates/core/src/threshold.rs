@@ -13,7 +13,7 @@ pub struct Threshold {
 }
 
 impl Threshold {
-    /// For a neuron with this bias, whose terms are worth `total` together.
+    /// For a neuron with this bias, whose terms are worth `total` together, which is below 2³⁰.
     pub fn new(total: u32, bias: i16) -> Self {
         let fires_at = (total as i32 - i32::from(bias) + 1).div_euclid(2).clamp(0, total as i32 + 1) as u32;
         Self { fires_at, total }

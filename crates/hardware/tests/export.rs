@@ -6,8 +6,8 @@ use std::fs;
 use std::ops::ControlFlow;
 
 use models::{AWKWARD_NAMES, drawn, exported, ring, size};
-use sparsefield_base::{Error, Layout, Size, Workers};
-use sparsefield_core::{Catalog, Model};
+use sparsefield_base::{Bitmap, Error, Layout, Progress, Size, Workers};
+use sparsefield_core::{Catalog, Model, Network, Status, Update, reference};
 use sparsefield_hardware::{Cost, Export, Format, Wires};
 use sparsefield_topology::{Blueprint, Topology};
 
@@ -137,6 +137,49 @@ fn options_that_would_do_nothing_are_refused() {
     assert!(refusal(&model, export.with_cues(0), Format::Testbench).starts_with("cues: must be from 1"));
 }
 
+/// What follows each assignment to an element of `array`, up to its semicolon.
+fn assigned<'a>(testbench: &'a str, array: &str) -> Vec<&'a str> {
+    let statements = testbench.split(';').filter_map(|statement| statement.split_once("] = "));
+    statements.filter(|(target, _)| target.contains(&format!(" {array}["))).map(|(_, value)| value).collect()
+}
+
+/// The state whose rows are these literals, read as the manual says.
+fn state(layout: Layout, rows: &[&str]) -> Bitmap {
+    let (width, mut state) = (layout.size().width(), Bitmap::blank(layout));
+    for (y, row) in rows.iter().enumerate() {
+        let parts = row.trim_end_matches('}').split(", ").map(|part| part.split_once("'h").unwrap().1);
+        let digits: Vec<_> = parts.flat_map(str::chars).map(|digit| digit.to_digit(16).unwrap()).collect();
+        for (plane, x) in (0..layout.planes()).flat_map(|plane| (0..width).map(move |x| (plane, x))) {
+            let bit = plane * width + x;
+            let is_dark = digits[digits.len() - 1 - bit / 4] >> (bit % 4) & 1 == 1;
+            state.set((plane * rows.len() + y) * width + x, is_dark);
+        }
+    }
+    state
+}
+
+#[test]
+fn a_testbench_expects_what_the_reference_gives() {
+    for (name, model) in models::all() {
+        let (layout, testbench) = (model.layout(), exported(&model, Export::default(), Format::Testbench));
+        let [cues, results, sweeps, settles] =
+            ["cue_rows", "result_rows", "sweeps", "settles"].map(|array| assigned(&testbench, array));
+        let [cues, results] = [cues, results].map(|rows| -> Vec<_> {
+            rows.chunks(layout.size().height()).map(|rows| state(layout, rows)).collect()
+        });
+        assert_eq!(cues.len(), Export::CUES);
+        for (index, cue) in cues.iter().enumerate() {
+            let (result, status, _) =
+                reference::recall(&model, cue, Update::Sync, sweeps[index].parse().unwrap());
+            assert_eq!(
+                (&result, status == Status::Settled),
+                (&results[index], settles[index] == "1"),
+                "{name}"
+            );
+        }
+    }
+}
+
 #[test]
 fn a_seed_chooses_the_cues() {
     let testbench = |seed| exported(&ring(size(5, 5)), Export::default().with_seed(seed), Format::Testbench);
@@ -164,7 +207,7 @@ fn a_failed_save_keeps_both_files() {
     let save = |testbench, workers| {
         Export::default().with_testbench(testbench).save(&model, Format::Verilog, &module, workers)
     };
-    let stop_in_the_testbench = |progress: sparsefield_base::Progress| match progress.total {
+    let stop_in_the_testbench = |progress: Progress| match progress.total {
         Export::CUES => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),
     };
