@@ -39,7 +39,10 @@ yosys -q -l yosys.log -p "
 awk '$1 ~ /^(LUT4|CCU2C|TRELLIS_FF|DP16KD)$/ { print $1 ": " $2 }' cells.txt
 python3 "$scripts/copy_load.py" netlist.json
 
+# The clock needs one of the pins that lead to the clock network. The other ports may go anywhere.
+echo 'LOCATE COMP "clk" SITE "P5";' >pins.lpf
 "$nextpnr" --85k --package CABGA756 --speed 6 --json netlist.json --textcfg routed.config \
+    --lpf pins.lpf --lpf-allow-unconstrained \
     --freq 100 --timing-allow-fail --placer static --router router2 "$@" >nextpnr.log 2>&1 ||
     fail "nextpnr gave up; see $folder/nextpnr.log"
 echo "Clock: $(grep 'Max frequency' nextpnr.log | tail -n 1 | grep -o '[0-9.]* MHz' | head -n 1)"
