@@ -2,12 +2,13 @@
 
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import check, checked
 from ._layout import Shape, Tones
-from ._packing import Images, Path, pack_as_is, pack_pictures
+from ._packing import Images, Path, pack_as_is, pack_pictures, pack_set
 
 
 def read_images(
@@ -31,10 +32,12 @@ def read_image(
 
 
 def write_image(path: Path, image: Images) -> None:
-    """Writes one image as .png, .pbm or .txt, or any number as .csv or .npy."""
+    """Writes one image as .png, .pbm or .txt, or any number as .csv or .npy, where a matrix is rows."""
     packed, name = pack_as_is(image, "image", None, None), check("path", path)
     if not name.lower().endswith((".csv", ".npy")):
         packed.only("image")
+    elif packed.single and packed.layout.tones == "two" and np.ndim(image) == 2:
+        packed = pack_set(image, "image", None, None, None)
     _native.write_images(name, packed.bits, packed.layout)
 
 

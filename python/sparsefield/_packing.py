@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import as_array, check
 from ._layout import Layout, Shape
-from ._values import as_file, is_black_and_white, is_spins, pack_spins, require_picture, samples
+from ._values import as_file, is_black_and_white, is_spins, pack_spins, plain, require_picture, samples
 
 Path: TypeAlias = str | os.PathLike[str]
 Images: TypeAlias = ArrayLike | Path | Sequence[Path]
@@ -113,7 +113,14 @@ def pack_set(
                 raise ValueError(f"{what}: expected shape (M, N) or (M, H, W), not {array.shape}")
             shape = array.shape[1:]
         if shape is not None:
-            return pack(array, what, Layout(shape, tones or "two", bits), threads)
+            layout = Layout(shape, tones or "two", bits)
+            if array.ndim == 2 and array.shape != shape and not _are_rows(array, layout):
+                raise ValueError(
+                    f"{what}: expected rows that fill shape {layout.array_shape}, not {array.shape}"
+                )
+            return pack(array, what, layout, threads)
+        if array.ndim == 3 and tones == "grey":
+            array = array[..., None]
         files = _pictures(array, what, tones)
     return files.packed(*_native.read_images(files.files, shape, tones, bits, check("threads", threads)))
 
@@ -123,7 +130,12 @@ def pack_pictures(
 ) -> Packed:
     """Reads anything as a file would be read, so that even patterns are scaled."""
     images, tones = _listed(images), check_tones(tones, bits)
-    files = _files(images, what) or _pictures(_numbers(images, what), what, tones)
+    files = _files(images, what)
+    if files is None:
+        array, layout = _numbers(images, what), Layout(check("shape", shape) or (), tones or "two", bits)
+        if layout.shape and _are_rows(array, layout):
+            return pack(array, what, layout)._replace(is_flat=False)
+        files = _pictures(array, what, tones)
     return files.packed(*_native.read_images(files.files, check("shape", shape), tones, bits, None))
 
 
@@ -232,8 +244,13 @@ def _files(images: Any, what: str) -> _Files | None:
     return None
 
 
+def _are_rows(array: NDArray[Any], layout: Layout) -> bool:
+    return array.ndim in (1, 2) and array.shape[-1] == math.prod(layout.array_shape)
+
+
 def _has_channels(array: NDArray[Any]) -> bool:
-    return array.ndim == 4 or (array.ndim == 3 and array.shape[-1] in (3, 4) and array.dtype != np.bool_)
+    """A narrow stack of patterns is told from one RGB picture by its values."""
+    return array.ndim == 4 or (array.ndim == 3 and array.shape[-1] in (3, 4) and not is_spins(array))
 
 
 def _pictures(array: NDArray[Any], what: str, tones: str | None) -> _Files:
@@ -242,7 +259,7 @@ def _pictures(array: NDArray[Any], what: str, tones: str | None) -> _Files:
         raise ValueError(f"{what}: expected pictures of shape (H, W) or (H, W, 3), not {array.shape}")
     single = array.ndim == 2 or (array.ndim == 3 and _has_channels(array))
     if tones in (None, "two"):
-        if not _has_channels(array) and is_spins(array):
+        if is_spins(array) and (array.ndim < 4 or array.dtype == np.bool_):
             array = array == 1
         else:
             require_picture(array, what)
@@ -257,7 +274,7 @@ def _require_two_tones(images: Any, what: str) -> None:
         is_plain = is_spins(images) or (is_black_and_white(images) and not _is_coloured(images))
     else:
         arrays = [
-            np.asarray(image.convert("RGB"))
+            np.asarray(plain(image).convert("RGB"))
             for image in (images if isinstance(images, list | tuple) else [images])
         ]
         is_plain = all(is_black_and_white(array) and not _is_coloured(array) for array in arrays)

@@ -62,12 +62,20 @@ def samples(array: NDArray[Any], what: str) -> NDArray[np.uint8]:
     return np.asarray(np.rint(array * (255 / top)), np.uint8)
 
 
+def plain(image: Any) -> Any:
+    """A Pillow image in a mode that PNG has. Pillow itself would clip the deep ones."""
+    if not image.mode.startswith(("I", "F")):
+        return image if image.mode in ("1", "L", "RGB") else image.convert("RGBA")
+    deep, shallow = np.asarray(image), image.convert("L")
+    shallow.frombytes(samples(deep if image.mode == "F" else deep.astype(np.uint16), "image").tobytes())
+    return shallow
+
+
 def as_file(picture: Any) -> bytes:
     """A Pillow image, or the samples of one picture, as the content of an image file."""
     if hasattr(picture, "getpixel"):
-        file, turned = io.BytesIO(), picture.getexif()
-        plain = picture if picture.mode in ("1", "L", "I;16", "RGB") else picture.convert("RGBA")
-        plain.save(file, "PNG", compress_level=0, exif=turned)
+        file = io.BytesIO()
+        plain(picture).save(file, "PNG", compress_level=0, exif=picture.getexif())
         return file.getvalue()
     height, width, channels = np.atleast_3d(picture).shape
     kind = {1: "GRAYSCALE", 3: "RGB", 4: "RGB_ALPHA"}[channels]

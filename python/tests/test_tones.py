@@ -91,3 +91,21 @@ def test_a_matrix_is_a_vector_a_row(tmp_path):
     with pytest.raises(ValueError, match="a vector cannot be shifted"):
         memory.recall(cues, align=True)
     assert sf.train([rows]).shape == (5, 200)
+
+
+def test_rows_stay_rows_and_narrow_stacks_stay_stacks(tmp_path):
+    digits = sf.random_patterns(10, (5, 3))
+    rows = digits.reshape(10, 15)
+    sf.write_image(tmp_path / "rows.csv", rows)
+    assert np.array_equal(np.loadtxt(tmp_path / "rows.csv", delimiter=","), rows)
+    for given in rows, digits.astype(np.uint8), 2 * digits - 1, tmp_path / "rows.csv":
+        assert np.array_equal(sf.read_images(given, (5, 3)), digits)
+    assert sf.DenseMemory(COLOUR[:, :6, :4, 0], tones="grey").images.shape == (7, 6, 4)
+    with pytest.raises(ValueError, match="rows that fill"):
+        sf.train(COLOUR[0, :, :, 0], tones="grey", shape=(5, 5))
+
+
+def test_deep_pillow_images_are_not_clipped():
+    deep = np.array([[0, 20000], [40000, 60000]])
+    for array in deep.astype(np.int32), deep.astype(np.uint16), (deep / 65535).astype(np.float32):
+        assert sf.read_image(Image.fromarray(array), tones="grey").tolist() == [[0, 78], [156, 233]]

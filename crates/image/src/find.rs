@@ -6,7 +6,7 @@ use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use image::ImageFormat;
-use sparsefield_base::{Defect, Error, Result, Workers, limits};
+use sparsefield_base::{Defect, Error, Result, Size, Workers, limits};
 
 use crate::decode::format_of;
 use crate::stems::{distinct, file_stem};
@@ -72,6 +72,13 @@ impl Found {
                         + patterns.len() * (size_of::<Input>() + file.path().as_os_str().len()))
                         as u64;
                     files.extend(file.parts(patterns));
+                }
+                // At any size it would seem to hold several, and its reader would say only that.
+                Some(Err(error))
+                    if framing.size.is_none()
+                        && matches!(file.patterns(framing.with_size(Size::DEFAULT), workers), Ok(Some(patterns)) if patterns.len() > 1) =>
+                {
+                    return Err(error);
                 }
                 _ => files.push(file.clone()),
             }

@@ -5,11 +5,12 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use image::ImageFormat;
 use sparsefield_base::{Defect, Error, Result, Workers, limits};
 
 use crate::decode::format_of;
 use crate::framing::Framing;
-use crate::patterns::Patterns;
+use crate::patterns::{Patterns, is_named_table};
 
 /// An image that can be read any number of times.
 #[derive(Clone, Debug)]
@@ -63,13 +64,24 @@ impl Input {
         self.part.as_ref().map(|(patterns, index)| (&**patterns, *index))
     }
 
+    /// The format for pictures that the content is in. A table may start with a heading such as `P1`,
+    /// which is all the signature that some formats have.
+    pub(crate) fn format(&self, content: &mut impl BufRead) -> Result<Option<ImageFormat>> {
+        let start = content.fill_buf().map_err(Error::io(&self.path))?;
+        let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let is_heading = is_named_table(&self.path)
+            && str::from_utf8(first_line)
+                .is_ok_and(|line| line.contains([',', ';', '\t']) && !line.contains('\0'));
+        Ok(format_of(start).filter(|_| !is_heading))
+    }
+
     /// The file's patterns, unless it is in a format for pictures.
     pub(crate) fn patterns(&self, framing: Framing, workers: Workers) -> Result<Option<Arc<Patterns>>> {
         if let Some((patterns, _)) = &self.part {
             return Ok(Some(patterns.clone()));
         }
         let mut content = self.open(workers)?;
-        let is_picture = format_of(content.fill_buf().map_err(Error::io(&self.path))?).is_some();
+        let is_picture = self.format(&mut content)?.is_some();
         (!is_picture).then(|| Patterns::read(&self.path, content, framing, workers).map(Arc::new)).transpose()
     }
 

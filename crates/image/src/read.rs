@@ -1,6 +1,5 @@
 //! The one path from a file to a bitmap.
 
-use std::io::BufRead;
 use std::path::Path;
 
 use image::DynamicImage;
@@ -8,7 +7,7 @@ use sparsefield_base::{Bitmap, Defect, Error, Layout, Result, Tones, Workers};
 
 use crate::Input;
 use crate::budget::Claim;
-use crate::decode::{decode, format_of};
+use crate::decode::decode;
 use crate::framing::Framing;
 use crate::greys::{greys, samples, tones_in};
 use crate::patterns::{Form, Patterns};
@@ -125,13 +124,13 @@ impl Input {
     fn image<'a>(&self, framing: Framing, workers: Workers<'a>) -> Result<(DynamicImage, Claim<'a>)> {
         let mut claim = Claim::new(workers);
         let decoded = if let Some((patterns, index)) = self.part() {
-            patterns.image(index, framing)
+            patterns.image(index, framing, &mut claim)
         } else {
             let mut content = self.open(workers)?;
-            match format_of(content.fill_buf().map_err(Error::io(self.path()))?) {
+            match self.format(&mut content)? {
                 Some(format) => decode(content, format, &mut claim),
                 None => match Patterns::read(self.path(), content, framing, workers)? {
-                    patterns if patterns.len() == 1 => patterns.image(0, framing),
+                    patterns if patterns.len() == 1 => patterns.image(0, framing, &mut claim),
                     patterns => {
                         Err(format!("it holds {} patterns, where one is needed", patterns.len()).into())
                     }

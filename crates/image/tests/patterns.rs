@@ -119,6 +119,10 @@ fn tables_from_spreadsheets_and_scripts_give_the_same_patterns() {
         format!("{numbered}\n{plain}"),
         format!(",{numbered}\n{}", after(["0,", "1,"])),
         after([",,", ",,"]),
+        format!("{}Report\n{plain}", ",".repeat(11)),
+        format!("{}\n{}", numbered.replace(',', ",P").replacen('0', "P1", 1), after(["1,", "2,"])),
+        "0 1 1 0\n1 0 0 1\n0 1 1 0\n\n1 0 0 0\n1 0 0 0\n1 1 1 0\n".into(),
+        "0 X X 0\nX 0 0 X\n0 X X 0\n\nX 0 0 0\nX 0 0 0\nX X X 0\n".into(),
     ];
     for text in variants {
         assert_eq!(images(read("rows.csv", text.clone(), size())), both(), "{text}");
@@ -126,7 +130,7 @@ fn tables_from_spreadsheets_and_scripts_give_the_same_patterns() {
     let named = read("rows.csv", after(["ring,", "\"../e;l,l\","]), None).unwrap();
     assert_eq!(named.images.layout(), Layout::vector(12).unwrap());
     assert_eq!(named.names, ["ring", "_._e;l,l"]);
-    for one in ["0,1,1,0\n1,0,0,1\n0,1,1,0\n", "0\n1\n1\n0\n1\n0\n0\n1\n0\n1\n1\n0\n"] {
+    for one in ["0,1,1,0\n1,0,0,1\n0,1,1,0\n", "-1\n1\n1\n-1\n1\n-1\n-1\n1\n-1\n1\n1\n-1\n"] {
         assert_eq!(images(read("ring.csv", one, size())), [bitmap(RING)]);
     }
 }
@@ -171,6 +175,9 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
         ("a.csv", "1,0,1\n1,,1\n", "line 2, column 2"),
         ("a.csv", "1,0,1\n1,-1,1\n", "line 2, column 2 has -1"),
         ("a.csv", "7,0,1\n1,0,1\n", "column 1 has 7"),
+        ("a.csv", "nan,1,1\n1,0,1\n", "line 1, column 1"),
+        ("a.csv", ",1,1\n1,0,1\n", "line 2 starts with a value"),
+        ("a.csv", "1,0\n0,1\n\n1,1\n0,1\n", "could be pictures"),
         ("a.csv", "name,size\n", "no rows of numbers"),
     ] {
         assert!(complaint(name, text).contains(cause), "{}", complaint(name, text));

@@ -73,6 +73,7 @@ impl Array {
         let (dtype, mut values) = (file.dtype(), Values::new(framing.has_shades()));
         let kind =
             if let DType::Plain(kind) = &dtype { Some((kind.type_char(), kind.size_field())) } else { None };
+        values.are_floats = matches!(kind, Some((TypeChar::Float, _)));
         match kind {
             Some((TypeChar::Bool, 1)) => each(file, workers, |flag| values.push_flag(flag)),
             Some((TypeChar::Uint, 1)) => each(file, workers, |value: u8| values.push(value.into())),
@@ -98,11 +99,20 @@ impl Array {
             channels,
             ..Patterns::new(width, height, Form::Picture, samples)
         };
+        let fits =
+            |width, height| framing.size.is_some_and(|size| (size.width(), size.height()) == (width, height));
         Ok(match shape[..] {
             [length] => Patterns::new(length, 1, Form::Flat, samples),
             [_, length] => Patterns::of_rows(length, samples, framing.size),
-            [height, width, 3] if matches!(framing.tones, Some(Tones::Colour(_))) => {
+            [_, height, width] if fits(width, height) => pictures(width, height, 1, samples),
+            [height, width, 3] if fits(width, height) || matches!(framing.tones, Some(Tones::Colour(_))) => {
                 pictures(width, height, 3, samples)
+            }
+            [_, _, 3 | 4] if framing.has_shades() => {
+                return Err(format!(
+                    "its shape {shape:?} could be one picture or a stack; give the size, or add an axis"
+                )
+                .into());
             }
             [_, height, width] => pictures(width, height, 1, samples),
             [_, height, width, channels @ (1 | 3)] => pictures(width, height, channels, samples),

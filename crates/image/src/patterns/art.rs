@@ -4,6 +4,7 @@ use sparsefield_base::Size;
 
 use super::{Form, Patterns};
 use crate::budget::Failure;
+use crate::pattern::MOST_ART_BYTES;
 
 /// The marks that stand for light, lightest first.
 const LIGHT: &str = "._·-–⬜□○░0oO";
@@ -27,13 +28,11 @@ pub(super) fn is_art(text: &str) -> bool {
 
 pub(super) fn parse(text: &str, size: Option<Size>) -> Result<Patterns, Failure> {
     let kinds = kinds(text);
-    // A light mark with a space after each is a blank pattern, and not stripes.
-    let is_spaced_blank = |mark| {
-        LIGHT.contains(mark)
-            && lines(text).all(|(_, row)| {
-                row.trim().split(' ').all(|word| word.chars().count() == usize::from(!row.trim().is_empty()))
-            })
+    // Dots or dashes with a space after each are a blank pattern, and not stripes.
+    let is_spaced = |row: &str| {
+        row.trim().split(' ').all(|word| word.chars().count() == usize::from(!row.trim().is_empty()))
     };
+    let is_spaced_blank = |mark| "._·-".contains(mark) && lines(text).all(|(_, row)| is_spaced(row));
     if let [mark] = kinds[..]
         && lines(text).any(|(_, row)| row.trim_end().contains(' '))
         && !is_spaced_blank(mark)
@@ -47,7 +46,7 @@ pub(super) fn parse(text: &str, size: Option<Size>) -> Result<Patterns, Failure>
     let ragged =
         rows.iter().map(|&(number, row)| (number, marks(row).count())).find(|&(_, length)| length != width);
     match (size.filter(|size| size.pixels() == samples.len()), ragged) {
-        (Some(size), _) if ragged.is_some() || rows.len() == 1 || width == size.width() => {
+        (Some(size), _) if ragged.is_some() || rows.len() == 1 || [1, size.width()].contains(&width) => {
             Ok(Patterns::new(size.width(), size.height(), Form::Picture, samples))
         }
         (_, Some((line, length))) => {
@@ -81,8 +80,8 @@ fn on_spaces(text: &str, size: Option<Size>) -> Result<Patterns, Failure> {
         |trim: fn(&str) -> &str| rows.iter().map(|(_, row)| trim(row).chars().count()).max().unwrap_or(0);
     let (drawn, whole) = (longest(str::trim_end), longest(|row| row));
     let width = size.map(Size::width).filter(|&width| (drawn..whole).contains(&width)).unwrap_or(whole);
-    if width.saturating_mul(rows.len()) > super::values::MOST {
-        return Err(super::values::too_many());
+    if width.saturating_mul(rows.len()) as u64 > MOST_ART_BYTES {
+        return Err("with its lines filled out it is over 20 MiB, the limit for art".into());
     }
     let padded = rows.iter().flat_map(|(_, row)| row.chars().chain(std::iter::repeat(' ')).take(width));
     Ok(Patterns::new(width, height, Form::Open, padded.map(|mark| sample(!mark.is_whitespace())).collect()))

@@ -11,7 +11,7 @@ use std::path::Path;
 use image::{DynamicImage, GrayImage, RgbImage};
 use sparsefield_base::{Defect, Error, Result, Size, Workers, limits};
 
-use crate::budget::Failure;
+use crate::budget::{Claim, Failure};
 use crate::framing::Framing;
 use crate::pattern::{MOST_ART_BYTES, read_text};
 
@@ -59,15 +59,17 @@ impl Patterns {
         } else if arrays::is_npz(start) {
             arrays::npz(content, framing, workers)
         } else {
-            let is_named_table = has_extension(path, &TABLES);
+            let is_named_table = is_named_table(path);
             let text =
                 read_text(path, content, if is_named_table { MOST_TABLE_BYTES } else { MOST_ART_BYTES })?;
-            match art::is_art(&text) {
-                true if !table::is_table(&text) => art::parse(&text, framing.size),
-                _ if is_named_table || table::is_table(&text) => {
-                    table::parse(&text, is_named_table, framing, workers)
-                }
-                _ => Err("it is not PNG, JPEG, BMP, GIF, WebP, TIFF, PNM or a file of patterns".into()),
+            let is_table = table::is_table(&text) || (is_named_table && table::is_column(&text));
+            let has_other_marks = text.contains(|c: char| !c.is_whitespace() && !"01,;.+-−".contains(c));
+            if art::is_art(&text) && (has_other_marks || !is_table) {
+                art::parse(&text, framing.size)
+            } else if is_table || is_named_table {
+                table::parse(&text, is_named_table, framing, workers)
+            } else {
+                Err("it is not PNG, JPEG, BMP, GIF, WebP, TIFF, PNM or a file of patterns".into())
             }
         };
         workers.heartbeat()?;
@@ -107,8 +109,9 @@ impl Patterns {
     }
 
     /// One of them, laid out for `framing` where the file leaves that open.
-    pub fn image(&self, index: usize, framing: Framing) -> Result<DynamicImage, Failure> {
+    pub fn image(&self, index: usize, framing: Framing, claim: &mut Claim) -> Result<DynamicImage, Failure> {
         let length = self.width * self.height * self.channels;
+        claim.admit(self.width as u32, self.height as u32, length as u64)?;
         let mut samples = self.samples[index * length..][..length].to_vec();
         let (mut width, mut height, mut channels) = (self.width, self.height, self.channels);
         match (self.form, framing.size) {
@@ -141,10 +144,16 @@ impl Patterns {
 
 /// Whether a file in a folder is meant as patterns, by its name or else by its text.
 pub(crate) fn is_meant(path: &Path, content: impl BufRead) -> bool {
-    let has_patterns = |text: String| art::is_art(&text) || table::is_table(&text);
+    let has_patterns = |text: String| {
+        art::is_art(&text) || table::is_table(&text) || (is_named_table(path) && table::is_column(&text))
+    };
     // A table may as well be a list of labels, and `.dat` may be anything.
-    let most = if has_extension(path, &TABLES) { MOST_TABLE_BYTES } else { MOST_ART_BYTES };
+    let most = if is_named_table(path) { MOST_TABLE_BYTES } else { MOST_ART_BYTES };
     has_extension(path, &ARRAYS) || read_text(path, content, most).is_ok_and(has_patterns)
+}
+
+pub(crate) fn is_named_table(path: &Path) -> bool {
+    has_extension(path, &TABLES)
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

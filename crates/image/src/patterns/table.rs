@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use csv::{ReaderBuilder, StringRecord, Trim};
 use sparsefield_base::Workers;
 
-use super::Patterns;
 use super::values::Values;
+use super::{Form, Patterns};
 use crate::budget::Failure;
 use crate::framing::Framing;
 
@@ -18,6 +18,16 @@ const SAMPLED_LINES: usize = 8;
 enum Cell {
     Number(f64),
     Flag(bool),
+    /// What programs write where a number is lacking. It is never a name or a heading.
+    Missing,
+}
+
+/// What names a row.
+#[derive(Clone, Copy, PartialEq)]
+enum Label {
+    None,
+    Word,
+    Index,
 }
 
 /// Whether the text ends in rows of numbers that are set apart.
@@ -26,6 +36,12 @@ pub(super) fn is_table(text: &str) -> bool {
     let has_more_than_ones = text.contains(|c: char| c != '1' && !c.is_whitespace());
     let (_, numbers, cells) = delimiter(text);
     has_more_than_ones && numbers > 1 && 3 * numbers >= 2 * cells
+}
+
+/// Whether each line is one value.
+pub(super) fn is_column(text: &str) -> bool {
+    let is_value = |word| matches!(cell(word), Some(Cell::Number(-1.0 | 0.0 | 1.0)));
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).all(is_value) && !text.trim().is_empty()
 }
 
 /// `is_named` says that the file's name is that of a table.
@@ -49,8 +65,14 @@ pub(super) fn parse(
             header = Some(record);
             continue;
         }
-        let start = *first_column.get_or_insert_with(|| first_values(&row, header.as_ref(), delimiter));
+        let (margin, label) =
+            *first_column.get_or_insert_with(|| first_values(&row, header.as_ref(), delimiter));
+        let start = margin + usize::from(label != Label::None);
         let (labels, row) = row.split_at(start.min(row.len()));
+        let is_named_alike = label != Label::Word || labels.last().is_some_and(|name| cell(name).is_none());
+        if labels.iter().take(margin).any(|text| !text.is_empty()) || !is_named_alike {
+            return Err(format!("line {line} starts with a value where the first row has none").into());
+        }
         let expected = *length.get_or_insert(row.len());
         if row.len() != expected {
             return Err(
@@ -62,21 +84,40 @@ pub(super) fn parse(
             let pushed = match cell(text) {
                 Some(Cell::Number(number)) => values.push(number),
                 Some(Cell::Flag(flag)) => values.push_flag(flag),
-                None => Err(format!("{:?}, which is not a number", String::from_iter(text.chars().take(40)))),
+                _ => Err(format!("{:?}, which is not a number", String::from_iter(text.chars().take(40)))),
             };
             pushed.map_err(|problem| format!("line {line}, column {column} has {problem}"))?;
         }
     }
     let length = length.ok_or("it has no rows of numbers")?;
     let rows = values.len() / length;
-    let patterns = Patterns::of_rows(length, values.into_samples(), framing.size);
-    if !is_named && delimiter == b' ' && rows > 1 && framing.size.is_none() {
-        return Err(
-            "its numbers could be one picture, or one pattern a row; give the size, or name it .dat for rows"
-                .into(),
-        );
-    }
+    let (samples, height) = (values.into_samples(), block_height(text, rows));
+    let patterns = match (framing.size, height) {
+        (Some(size), Some(height)) if (size.width(), size.height()) == (length, height) => {
+            Patterns::new(length, height, Form::Picture, samples)
+        }
+        (None, Some(_)) => {
+            return Err("its blocks of rows could be pictures; give the size, or remove the empty rows".into());
+        }
+        (None, _) if !is_named && delimiter == b' ' && rows > 1 => {
+            return Err("its numbers could be one picture, or one pattern a row; give the size, or name it .dat for rows".into());
+        }
+        _ => Patterns::of_rows(length, samples, framing.size),
+    };
     Ok(Patterns { names: if names.len() == patterns.len() { names } else { Vec::new() }, ..patterns })
+}
+
+/// The height of the blocks, if empty lines divide the last `rows` into equal ones of several rows.
+fn block_height(text: &str, rows: usize) -> Option<usize> {
+    let filled = text.lines().rev().map(|line| line.contains(char::is_alphanumeric));
+    let filled: Vec<_> = filled.collect();
+    let heights: Vec<_> =
+        filled.split(|&is_filled| !is_filled).map(<[bool]>::len).filter(|&height| height > 0).collect();
+    let height =
+        *heights.first().filter(|&&height| (2..rows).contains(&height) && rows.is_multiple_of(height))?;
+    // The top block may have a header too.
+    let lower = heights.get(..rows / height - 1)?;
+    lower.iter().all(|&other| other == height).then_some(height)
 }
 
 /// A title or header is mostly words, or else it numbers the columns.
@@ -88,15 +129,27 @@ fn is_header(row: &[&str]) -> bool {
             .all(|(place, cell)| matches!(cell, Cell::Number(number) if *number == place as f64))
     };
     2 * numbers.len() <= row.iter().filter(|text| !text.is_empty()).count()
+        || row == ["", "0"]
         || (numbers.len() > 2 && (counts_from(0) || counts_from(1)))
 }
 
-/// The column at which values start: after names, empty cells, and an index that has no heading.
-fn first_values(row: &[&str], header: Option<&StringRecord>, delimiter: u8) -> usize {
+/// The empty columns at the left, and what stands between them and the values.
+fn first_values(row: &[&str], header: Option<&StringRecord>, delimiter: u8) -> (usize, Label) {
     let margin = row.iter().take_while(|text| text.is_empty()).count();
     let headings = header.map(|header| cells(header, delimiter)).unwrap_or_default();
-    let is_index = headings.len() == row.len() && headings[margin].is_empty();
-    margin + usize::from(is_index || cell(row[margin]).is_none())
+    let headed = headings.iter().rev().take_while(|text| !text.is_empty()).count();
+    // pandas leaves the heading of its index empty, and R leaves it out and counts from 1.
+    let is_index = headed > 0
+        && margin + 1 + headed == row.len()
+        && (headings.len() == row.len() || row[margin] == "1" && headed > 1);
+    let label = if is_index {
+        Label::Index
+    } else if cell(row[margin]).is_none() {
+        Label::Word
+    } else {
+        Label::None
+    };
+    (margin, label)
 }
 
 /// The delimiter that finds the most numbers in one of the last lines, with those and all its cells.
@@ -137,6 +190,9 @@ fn cell(text: &str) -> Option<Cell> {
         [false, true].into_iter().find(|&flag| text.eq_ignore_ascii_case(if flag { "true" } else { "false" }))
     {
         return Some(Cell::Flag(flag));
+    }
+    if ["na", "nan", "n/a", "#n/a", "inf", "null"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
+        return Some(Cell::Missing);
     }
     let plain = if text.contains([',', '−']) {
         text.replace(',', ".").replace('−', "-").into()

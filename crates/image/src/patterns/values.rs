@@ -22,6 +22,8 @@ pub(super) struct Values {
     has_zero: bool,
     has_one: bool,
     has_fraction: bool,
+    /// Whether their type says that they need not be whole.
+    pub are_floats: bool,
 }
 
 impl Values {
@@ -66,9 +68,10 @@ impl Values {
         (0.0..=255.0).contains(&value) && (!self.has_fraction || self.shares.len() > self.whole.len())
     }
 
-    /// With 0 for black. Shades that never pass one run from 0 to 1.
+    /// With 0 for black. Shades that are not whole numbers run from 0 to 1.
     pub fn into_samples(mut self) -> Vec<u8> {
-        if self.are_shades && self.shares.len() == self.whole.len() {
+        if self.are_shades && (self.has_fraction || self.are_floats) && self.shares.len() == self.whole.len()
+        {
             return self.shares;
         }
         if !self.are_shades && self.other != Some(255.0) {
