@@ -33,8 +33,12 @@ pub(super) fn parse(text: &str, size: Option<Size>) -> Result<Patterns, Failure>
         row.trim().split(' ').all(|word| word.chars().count() == usize::from(!row.trim().is_empty()))
     };
     let is_spaced_blank = |mark| "._·-".contains(mark) && lines(text).all(|(_, row)| is_spaced(row));
+    let drawn = || lines(text).map(|(_, row)| row.trim_end()).filter(|row| !row.is_empty());
+    let has_gaps = drawn()
+        .zip(drawn().skip(1).chain(drawn()))
+        .any(|(row, next)| row.contains(' ') || row.len() != next.len());
     if let [mark] = kinds[..]
-        && lines(text).any(|(_, row)| row.trim_end().contains(' '))
+        && has_gaps
         && !is_spaced_blank(mark)
     {
         return on_spaces(text, size);

@@ -97,7 +97,9 @@ pub(super) fn parse(
             Patterns::new(length, height, Form::Picture, samples)
         }
         (None, Some(_)) => {
-            return Err("its blocks of rows could be pictures; give the size, or remove the empty rows".into());
+            return Err(
+                "its blocks of rows could be pictures; give the size, or remove the empty rows".into()
+            );
         }
         (None, _) if !is_named && delimiter == b' ' && rows > 1 => {
             return Err("its numbers could be one picture, or one pattern a row; give the size, or name it .dat for rows".into());
