@@ -46,6 +46,18 @@ impl Dense {
         Ok(Self { layout, catalog, spins: spins.into(), sending: Bitmap::blank(layout).negative() })
     }
 
+    /// One row of the matrix: the weight of the link from each neuron into this one.
+    ///
+    /// # Panics
+    /// If there is no such neuron.
+    pub fn weights_of(&self, neuron: usize) -> Vec<i32> {
+        let weight = |source| {
+            let pairs = self.column(neuron).iter().zip(self.column(source));
+            pairs.map(|(&own, &other)| i32::from(own) * self.output(source, other)).sum()
+        };
+        (0..self.layout.neurons()).map(|source| if source == neuron { 0 } else { weight(source) }).collect()
+    }
+
     fn column(&self, neuron: usize) -> &[i8] {
         let images = self.catalog.names().len();
         &self.spins[neuron * images..][..images]
