@@ -1,0 +1,32 @@
+//! What the damage sliders stand for.
+
+use serde::Deserialize;
+use sparsefield_base::{Bitmap, Pose, Result};
+use sparsefield_image::Damage;
+
+/// Shares are in percent, the shift in pixels and the turn in degrees.
+#[derive(Default, Deserialize)]
+pub struct Harm {
+    noise: f64,
+    erase: f64,
+    cover: f64,
+    shift: i32,
+    turn: f64,
+    seed: u64,
+}
+
+impl Harm {
+    pub fn noise(noise: f64) -> Self {
+        Self { noise, ..Self::default() }
+    }
+
+    /// Damages the picture at place `index` of a series.
+    pub fn apply(&self, picture: &Bitmap, index: usize) -> Result<Bitmap> {
+        let _ = self.erase;
+        Damage::default()
+            .with_flip(self.noise / 100.0)
+            .with_cluster(self.cover / 100.0)
+            .with_pose(Pose { dx: self.shift, dy: 0, degrees: self.turn })
+            .apply(picture, self.seed, index)
+    }
+}

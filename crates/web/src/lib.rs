@@ -1,0 +1,14 @@
+//! The libraries as the playground's workers call them.
+//!
+//! Every picture crosses to JavaScript as the RGBA bytes of a canvas, so the page knows nothing of
+//! neurons or planes. `web/src/engine/types.ts` describes the other values, and the tests in
+//! `web/tests` exercise all of it.
+
+mod bridge;
+mod harm;
+mod memory;
+mod pixels;
+mod recall;
+mod textbook;
+mod training;
+mod vote;

@@ -1,0 +1,120 @@
+//! A network that a worker holds between calls.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde_bytes::ByteBuf;
+use sparsefield_base::{Bitmap, Error};
+use sparsefield_core::{Dense, Model, Network};
+use sparsefield_image::Format;
+use wasm_bindgen::prelude::*;
+
+use crate::bridge::{Result, from_js, to_js, workers};
+use crate::harm::Harm;
+use crate::pixels::{Rgba, Shape, to_bitmap, to_rgba};
+use crate::recall::{Recall, census};
+use crate::vote::Vote;
+
+/// The page keeps a frame for each sweep, and shows each pixel.
+const LONGEST_SIDE: usize = 512;
+
+/// A model, or the dense network that stores the same pictures.
+#[wasm_bindgen]
+pub struct Memory {
+    model: Model,
+    dense: Option<Dense>,
+}
+
+#[derive(Serialize)]
+struct Contents<'a> {
+    shape: Shape,
+    neurons: usize,
+    links: usize,
+    names: &'a [String],
+    /// Empty if the model is bare.
+    pictures: Vec<Rgba>,
+}
+
+#[wasm_bindgen]
+impl Memory {
+    /// Reads the bytes of a model file. Errors call it by `name`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(name: &str, bytes: &[u8], dense: bool) -> Result<Self> {
+        let model = Model::from_bytes(bytes).map_err(Error::file(Path::new(name)))?;
+        let (layout, size) = (model.layout(), model.size());
+        if layout.is_vector() || size.width().max(size.height()) > LONGEST_SIDE {
+            let limit = format!("this page shows pictures up to {LONGEST_SIDE} pixels a side");
+            return Err(JsError::new(&format!("{name}: it is {layout}, and {limit}")));
+        }
+        let catalog = model.catalog();
+        let dense = dense.then(|| Dense::new_with(catalog.names(), &catalog.require_originals()?, workers()));
+        Ok(Self { dense: dense.transpose()?, model })
+    }
+
+    /// Its shape, and what it stores.
+    pub fn contents(&self) -> Result<JsValue> {
+        let layout = self.model.layout();
+        to_js(&Contents {
+            shape: Shape::of(layout),
+            neurons: layout.neurons(),
+            links: if self.dense.is_some() { layout.neurons() - 1 } else { self.model.topology().links() },
+            names: self.model.catalog().names(),
+            pictures: self.originals().iter().map(to_rgba).collect(),
+        })
+    }
+
+    /// Each stored picture as a PNG file.
+    pub fn files(&self) -> Result<JsValue> {
+        let encode = |picture| {
+            let mut file = Vec::new();
+            Format::Png.encode(&mut file, picture, None).map(|()| ByteBuf::from(file))
+        };
+        to_js(&self.originals().iter().map(encode).collect::<std::io::Result<Vec<_>>>()?)
+    }
+
+    /// A picture after the damage that the sliders ask for.
+    pub fn damage(&self, picture: &[u8], harm: JsValue) -> Result<Vec<u8>> {
+        Ok(to_rgba(&from_js::<Harm>(harm)?.apply(&self.bitmap(picture)?, 0)?).into_vec())
+    }
+
+    /// Every state from the cue to the result, and what the result turned out to be.
+    pub fn recall(&self, cue: &[u8], align: bool) -> Result<JsValue> {
+        to_js(&Recall::of(self.network(), &self.bitmap(cue)?, align)?)
+    }
+
+    /// For each stored picture, whether it comes back exactly from this many percent of noise.
+    pub fn census(&self, noise: f64) -> Result<JsValue> {
+        to_js(&census(self.network(), &Harm::noise(noise))?)
+    }
+
+    /// What the first neuron of a pixel hears in a state.
+    pub fn vote(&self, state: &[u8], pixel: usize) -> Result<JsValue> {
+        let links = match &self.dense {
+            Some(dense) => dense
+                .weights_of(pixel)
+                .into_iter()
+                .enumerate()
+                .filter(|&(source, _)| source != pixel)
+                .collect(),
+            None => {
+                let weights = self.model.weights_of(pixel).iter().map(|&weight| weight.into());
+                Vec::from_iter(self.model.topology().sources_of(pixel).zip(weights))
+            }
+        };
+        to_js(&Vote::of(self.network(), &self.bitmap(state)?, pixel, &links)?)
+    }
+}
+
+impl Memory {
+    fn network(&self) -> &dyn Network {
+        self.dense.as_ref().map_or(&self.model, |dense| dense)
+    }
+
+    fn bitmap(&self, rgba: &[u8]) -> Result<Bitmap> {
+        Ok(to_bitmap(self.model.layout(), rgba)?)
+    }
+
+    fn originals(&self) -> Vec<Bitmap> {
+        self.model.catalog().originals().map_or_else(Vec::new, |originals| originals.iter().collect())
+    }
+}

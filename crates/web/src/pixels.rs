@@ -1,0 +1,59 @@
+//! Between the pixels of a canvas and the neurons of a network.
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use sparsefield_base::{Bitmap, Layout, Result, Size, Stack, Tones, require};
+
+/// Red, green, blue and alpha for each pixel, row by row.
+pub type Rgba = ByteBuf;
+
+/// A [`Layout`] as the page names it.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Shape {
+    width: usize,
+    height: usize,
+    tones: ToneName,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum ToneName {
+    Two,
+    Grey,
+    Colour,
+}
+
+impl Shape {
+    pub fn of(layout: Layout) -> Self {
+        let tones = match layout.tones() {
+            Tones::Grey(_) => ToneName::Grey,
+            Tones::Colour(_) => ToneName::Colour,
+            _ => ToneName::Two,
+        };
+        Self { width: layout.size().width(), height: layout.size().height(), tones }
+    }
+
+    pub fn layout(self) -> Result<Layout> {
+        let tones = match self.tones {
+            ToneName::Two => Tones::Two,
+            ToneName::Grey => Tones::Grey(8),
+            ToneName::Colour => Tones::Colour(8),
+        };
+        Layout::picture(Size::new(self.width, self.height)?, tones)
+    }
+}
+
+pub fn to_rgba(bitmap: &Bitmap) -> Rgba {
+    let pixel = |dark| if dark { [0, 0, 0, 255] } else { [255; 4] };
+    bitmap.pixels().flat_map(pixel).collect::<Vec<u8>>().into()
+}
+
+pub fn to_bitmap(layout: Layout, rgba: &[u8]) -> Result<Bitmap> {
+    require(rgba.len() == 4 * layout.size().pixels(), "pixels", || format!("must be {layout}"))?;
+    Ok(Bitmap::from_pixels(layout, rgba.chunks(4).map(|pixel| pixel[1] < 128)))
+}
+
+pub fn to_stack(layout: Layout, pictures: &[Rgba]) -> Result<Stack<'static>> {
+    let bitmaps: Result<Vec<_>> = pictures.iter().map(|rgba| to_bitmap(layout, rgba)).collect();
+    Ok(Stack::collect(layout, bitmaps?))
+}
