@@ -1,0 +1,101 @@
+/** A panel for each network: its state, its verdict, and the links of the pixel pointed at. */
+
+import type { Rgba, Wiring } from "../engine/types";
+import { CENSUS_NOISE, censuses, complete, nets, problems, WIRINGS } from "../state/networks";
+import { hold, step } from "../state/player";
+import { probe, vote } from "../state/probe";
+import { settings } from "../state/settings";
+import { frameOf, recallPainted, trial } from "../state/trial";
+import { type Verdict, verdictOf } from "../state/verdict";
+import { follow } from "../value";
+import { counted } from "../words";
+import { draw, find, html, say } from "./dom";
+import { Easel } from "./easel";
+import { wires } from "./wires";
+
+const RED = [255, 45, 70, 255];
+const TITLES = { learned: "Learned wiring", random: "Random wiring", dense: "Dense network" };
+
+export function censusLine(census: boolean[] | undefined): string {
+  if (!census?.length) return "";
+  return `${census.filter(Boolean).length} of ${census.length} survive ${CENSUS_NOISE}% noise.`;
+}
+
+function absence(wiring: Wiring): Verdict | undefined {
+  if (nets.get()[wiring]) return undefined;
+  const problem = problems.get()[wiring];
+  return { mood: "running", title: problem ? "Not trained" : "Training…", detail: problem ?? "" };
+}
+
+/** Red where two pictures differ, and clear elsewhere. */
+function errors(pixels: Rgba, original: Rgba): Rgba {
+  const marks = new Uint8Array(pixels.length);
+  for (let byte = 0; byte < pixels.length; byte++) {
+    if (pixels[byte] !== original[byte]) marks.set(RED, byte - (byte % 4));
+  }
+  return marks;
+}
+
+function showPanel(wiring: Wiring): void {
+  const panel = find(".panel", document.importNode(find<HTMLTemplateElement>("#panel").content, true));
+  const part = (name: string) => find(`.${name}`, panel);
+  panel.dataset.wiring = wiring;
+  panel.ariaLabel = TITLES[wiring];
+  say(part("name"), TITLES[wiring]);
+  part("retry").addEventListener("click", complete);
+  find("#panels").append(panel);
+
+  const easel = new Easel(part("easel"), {
+    onPoint: (at) => probe.set(at && { wiring, ...at }),
+    onStrokeStart: hold,
+    onStrokeEnd: recallPainted,
+  });
+
+  follow([trial, step], () => {
+    const current = trial.get();
+    if (!current) return;
+    const { shape, neurons, links } = current.memory;
+    easel.show(frameOf(current, wiring, step.get()).pixels, shape);
+    part("wires").setAttribute("viewBox", `-0.5 -0.5 ${shape.width} ${shape.height}`);
+    say(part("cost"), `${counted(wiring === "dense" ? neurons - 1 : links, "link")} each`);
+  });
+
+  follow([trial, step, settings], () => {
+    const current = trial.get();
+    const frame = current && frameOf(current, wiring, step.get());
+    const original = frame?.nearest && current?.memory.pictures[frame.nearest.picture];
+    part("marks").hidden = !original || settings.get().marks === "off";
+    if (current && original)
+      draw(find(".marks", panel), errors(frame.pixels, original), current.memory.shape);
+  });
+
+  follow([trial, step, nets, problems], () => {
+    const current = trial.get();
+    if (!current) return;
+    const { mood, title, detail, ending = "" } = absence(wiring) ?? verdictOf(current, wiring, step.get());
+    part("verdict").dataset.mood = mood;
+    part("verdict").ariaBusy = String(mood === "running");
+    say(part("title"), title);
+    say(part("detail"), detail);
+    say(part("ending"), ending);
+    part("retry").hidden = !problems.get()[wiring];
+  });
+
+  follow([censuses], () => {
+    const census = censuses.get()[wiring];
+    part("cells").replaceChildren(
+      ...(census ?? []).map((isSafe) => html("i", { class: isSafe ? "good" : "bad" })),
+    );
+    say(part("tally"), censusLine(census));
+  });
+
+  follow([vote], () => {
+    const [counting, columns] = [vote.get(), trial.get()?.memory.shape.width ?? 1];
+    const unit = () => columns / part("easel").clientWidth;
+    part("wires").replaceChildren(...(counting?.wiring === wiring ? wires(counting, unit()) : []));
+  });
+}
+
+export function showPanels(): void {
+  WIRINGS.forEach(showPanel);
+}
