@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { drawing, expect, made, PHOTOS, ROOT, test, upload } from "./playground";
+
+const LETTERS = ["a", "b", "c"].map((letter) => join(ROOT, `samples/letters/${letter}.png`));
+
+test("the page's model of the photos has the program's bytes", async ({ playground }) => {
+  await playground.open();
+  const native = readFileSync(made("photos.sfm", "train", PHOTOS));
+  expect((await playground.download("Model")).equals(native)).toBe(true);
+});
+
+test("so does one of more pictures, with too few links", async ({ playground }) => {
+  await playground.open("links=5&drawings=10");
+  await expect(playground.tiles()).toHaveCount(17);
+  const drawings = Array.from({ length: 10 }, (_, number) => join(ROOT, `samples/drawings/00${number}.png`));
+  const native = readFileSync(made("more.sfm", "train", PHOTOS, ...drawings, "--links", "5"));
+  expect((await playground.download("Model")).equals(native)).toBe(true);
+});
+
+test("the program's model opens, survives a reload, and takes another picture", async ({
+  page,
+  playground,
+}) => {
+  const path = made("letters.sfm", "train", ...LETTERS, "--size", "48x32", "--seed", "5");
+  await playground.open("noise=10");
+  await playground.choose("Open", path);
+  await expect(playground.title()).toHaveText("Recalled a");
+  await page.reload();
+  await expect(page.locator("#summary")).toContainText("1,536 neurons");
+  expect((await playground.download("Model")).equals(readFileSync(path))).toBe(true);
+
+  const before = await playground.stored("b");
+  await playground.choose("Add", drawing(150));
+  await expect(playground.tiles()).toHaveCount(4);
+  expect((await playground.stored("b")).equals(before)).toBe(true);
+});
+
+test("a bare model recalls from its links alone, and cannot be changed", async ({ page, playground }) => {
+  await playground.open();
+  await playground.choose("Open", made("bare.sfm", "train", ...LETTERS, "--bare"));
+  await expect(page.locator("#bare")).toBeVisible();
+  await playground.choose("Try a file", made("cue.png", "degrade", LETTERS[1], "--flip", "0.2"));
+  await expect(playground.title()).toHaveText("Recalled b");
+  await playground.slider("Links").fill("20");
+  await expect(playground.alert()).toContainText("without its pictures");
+  await expect(playground.slider("Links")).toHaveValue("0");
+});
+
+test("opening a model can be undone", async ({ playground }) => {
+  await playground.open();
+  await playground.choose("Open", made("letters.sfm", "train", ...LETTERS));
+  await expect(playground.tiles()).toHaveCount(3);
+  await playground.button("Undo").click();
+  await expect(playground.tiles()).toHaveCount(7);
+});
+
+test("a wrong, damaged or too large model is refused, and the memory stays", async ({ playground }) => {
+  await playground.open();
+  const model = await playground.download("Model");
+  const flipped = Buffer.from(model);
+  flipped[5000] ^= 1;
+  const wide = made("wide.sfm", "train", ...LETTERS, "--size", "600x8");
+  for (const [file, message] of [
+    [drawing(150, "picture.sfm"), /^picture.sfm: not a sparsefield/],
+    [upload("cut.sfm", model.subarray(0, 9000)), /^cut.sfm: truncated or damaged/],
+    [upload("flipped.sfm", flipped), /^flipped.sfm: damaged/],
+    [wide, /^wide.sfm: it is 600x8, and this page shows pictures up to 512/],
+  ] as const) {
+    await playground.choose("Open", file);
+    await expect(playground.alert().last()).toHaveText(message);
+  }
+  expect((await playground.download("Model")).equals(model)).toBe(true);
+});
