@@ -65,7 +65,7 @@ test.describe("on a phone", () => {
     await expect(playground.panel()).toContainText(/[\d,]{3,} pixels from cat/);
     expect(await page.evaluate(() => scrollY)).toBe(0);
 
-    await playground.pick("Links");
+    await playground.pick("Inspect");
     await playground.easel().tap();
     await expect(page.locator("#vote-result")).toBeVisible();
   });

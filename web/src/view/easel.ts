@@ -109,8 +109,7 @@ export class Easel {
   }
 
   #press(): void {
-    const isOnlyLooking = settings.get().brush === "look" && this.#listeners.onPoint;
-    if (this.#isPainting || isOnlyLooking || !this.#at) return;
+    if (this.#isPainting || settings.get().brush === "look" || !this.#at) return;
     this.#isPainting = true;
     this.#listeners.onPoint?.(undefined);
     this.#listeners.onStrokeStart?.();

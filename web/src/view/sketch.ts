@@ -2,6 +2,7 @@
 
 import { addPictures, memory } from "../state/library";
 import { keyOf } from "../state/reading";
+import { settings, update } from "../state/settings";
 import { find, onClick } from "./dom";
 import { Easel } from "./easel";
 
@@ -21,6 +22,7 @@ export function showSketch(): void {
     const shape = memory.get()?.shape;
     if (!shape) return;
     if (drawn !== keyOf(shape)) clear();
+    if (["white", "look"].includes(settings.get().brush)) update({ brush: "black" });
     find("#brushes-away").append(brushes);
     dialog.showModal();
   });
