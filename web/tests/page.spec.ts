@@ -11,7 +11,7 @@ test("the address carries the settings to another browser", async ({ page, brows
   const other = new Playground(await browser.newPage());
   await other.page.goto(page.url());
   for (const visit of [playground, other]) {
-    await expect(visit.page.locator("#summary")).toContainText("11 links");
+    await expect(visit.panel()).toContainText("11 links each");
     await expect(visit.title()).toHaveText("Recalled horse");
     await visit.slider("Sweep").press("Home");
   }
