@@ -22,10 +22,10 @@ impl Harm {
 
     /// Damages the picture at place `index` of a series.
     pub fn apply(&self, picture: &Bitmap, index: usize) -> Result<Bitmap> {
-        let _ = self.erase;
         Damage::default()
             .with_flip(self.noise / 100.0)
-            .with_cluster(self.cover / 100.0)
+            .with_lose_ink(self.erase / 100.0)
+            .with_paint_black(self.cover / 100.0)
             .with_pose(Pose { dx: self.shift, dy: 0, degrees: self.turn })
             .apply(picture, self.seed, index)
     }
