@@ -30,7 +30,8 @@ test("a memory fails with too few links or too many pictures", async ({ page, pl
   await playground.slider("Links").fill("1");
   await expect(census).toContainText("0 of 7 survive");
   await expect(page.locator("#gallery .lost")).toHaveCount(7);
-  await playground.slider("Links").fill("5");
-  await playground.slider("Drawings").fill("50");
-  await expect(census).toContainText(/^1?\d of 57 survive/);
+  await playground.slider("Links").fill("3");
+  await expect(census).toContainText(/[1-7] of 7 survive/);
+  await playground.slider("Drawings").fill("20");
+  await expect(census).toContainText(/^\d of 27 survive/);
 });

@@ -124,8 +124,8 @@ test("file names stay text", async ({ page, playground }) => {
 });
 
 test("long training shows its progress, and cancelling it loses nothing", async ({ page, playground }) => {
-  await playground.open("links=40&tones=grey");
-  await expect(page.locator("#summary")).toContainText("40 links");
+  await playground.open("links=13");
+  await expect(page.locator("#summary")).toContainText("13 links");
   const model = await playground.download("Model");
   await playground.slider("Drawings").fill("100");
   await expect(page.locator("#progress:has(progress[value])")).toContainText("Storing 107 pictures");

@@ -148,7 +148,7 @@ async function restore(): Promise<void> {
 
 export async function openLibrary(): Promise<void> {
   await restore().catch(complain);
-if (!memory.get()) complain("Nothing was loaded. Reload the page to try again.");
+  if (!memory.get()) complain("Nothing was loaded. Reload the page to try again.");
   if (cameWithSettings) obeySettings();
   else want(wanted);
   watchSettings(["tones", "links", "drawings"], obeySettings);
