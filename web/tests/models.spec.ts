@@ -61,11 +61,13 @@ test("a wrong, damaged or too large model is refused, and the memory stays", asy
   const flipped = Buffer.from(model);
   flipped[5000] ^= 1;
   const wide = made("wide.sfm", "train", ...LETTERS, "--size", "600x8");
+  const many = [join(ROOT, "samples/drawings"), PHOTOS, "--size", "8", "--rule", "hebb"];
   for (const [file, message] of [
     [drawing(150, "picture.sfm"), /^picture.sfm: not a sparsefield/],
     [upload("cut.sfm", model.subarray(0, 9000)), /^cut.sfm: truncated or damaged/],
     [upload("flipped.sfm", flipped), /^flipped.sfm: damaged/],
     [wide, /^wide.sfm: it is 600x8, and this page shows pictures up to 512/],
+    [made("many.sfm", "train", ...many), /^many.sfm: it stores \d+ pictures, and this page shows up to 200/],
   ] as const) {
     await playground.choose("Open", file);
     await expect(playground.alert().last()).toHaveText(message);

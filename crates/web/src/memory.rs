@@ -17,6 +17,8 @@ use crate::vote::Vote;
 
 /// The page keeps a frame for each sweep, and shows each pixel.
 const LONGEST_SIDE: usize = 512;
+/// It also keeps the pixels of every stored picture.
+const MOST_PICTURES: usize = 200;
 
 /// A model, or the dense network that stores the same pictures.
 #[wasm_bindgen]
@@ -41,23 +43,19 @@ impl Memory {
     #[wasm_bindgen(constructor)]
     pub fn new(name: &str, bytes: &[u8], dense: bool) -> Result<Self> {
         let model = Model::from_bytes(bytes).map_err(Error::file(Path::new(name)))?;
-        let (layout, size) = (model.layout(), model.size());
-        if layout.is_vector() || size.width().max(size.height()) > LONGEST_SIDE {
-            let limit = format!("this page shows pictures up to {LONGEST_SIDE} pixels a side");
-            return Err(JsError::new(&format!("{name}: it is {layout}, and {limit}")));
-        }
+        check(name, &model)?;
         let catalog = model.catalog();
         let dense = dense.then(|| Dense::new_with(catalog.names(), &catalog.require_originals()?, workers()));
         Ok(Self { dense: dense.transpose()?, model })
     }
 
-    /// Its shape, and what it stores.
+    /// The model's shape, and what it stores.
     pub fn contents(&self) -> Result<JsValue> {
         let layout = self.model.layout();
         to_js(&Contents {
             shape: Shape::of(layout),
             neurons: layout.neurons(),
-            links: if self.dense.is_some() { layout.neurons() - 1 } else { self.model.topology().links() },
+            links: self.model.topology().links(),
             names: self.model.catalog().names(),
             pictures: self.originals().iter().map(to_rgba).collect(),
         })
@@ -117,4 +115,16 @@ impl Memory {
     fn originals(&self) -> Vec<Bitmap> {
         self.model.catalog().originals().map_or_else(Vec::new, |originals| originals.iter().collect())
     }
+}
+
+fn check(name: &str, model: &Model) -> Result<()> {
+    let (layout, size, pictures) = (model.layout(), model.size(), model.catalog().names().len());
+    let problem = if layout.is_vector() || size.width().max(size.height()) > LONGEST_SIDE {
+        format!("it is {layout}, and this page shows pictures up to {LONGEST_SIDE} pixels a side")
+    } else if pictures > MOST_PICTURES {
+        format!("it stores {pictures} pictures, and this page shows up to {MOST_PICTURES}")
+    } else {
+        return Ok(());
+    };
+    Err(JsError::new(&format!("{name}: {problem}")))
 }

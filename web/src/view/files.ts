@@ -2,6 +2,7 @@
 
 import { addPictures, memory, openModel, startAgain } from "../state/library";
 import { complain } from "../state/notices";
+import { settings, update } from "../state/settings";
 import { recallFile } from "../state/trial";
 import { find, html, onClick } from "./dom";
 
@@ -9,6 +10,7 @@ import { find, html, onClick } from "./dom";
 const KEEP_ADDRESS_MS = 60_000;
 
 async function receive(files: File[]): Promise<void> {
+  if (files.length > 0 && settings.get().view === "textbook") update({ view: "heal" });
   const model = files.findLast(({ name }) => /\.sfm$/i.test(name));
   if (model) await openModel(model).catch(complain);
   const others = files.filter((file) => file !== model);

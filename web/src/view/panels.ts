@@ -1,19 +1,18 @@
 /** A panel for each network: its state, its verdict, and the links of the pixel pointed at. */
 
-import type { Rgba, Wiring } from "../engine/types";
+import type { Wiring } from "../engine/types";
 import { CENSUS_NOISE, censuses, complete, nets, problems, WIRINGS } from "../state/networks";
 import { hold, step } from "../state/player";
 import { probe, vote } from "../state/probe";
-import { settings } from "../state/settings";
 import { frameOf, recallPainted, trial } from "../state/trial";
 import { type Verdict, verdictOf } from "../state/verdict";
 import { follow } from "../value";
 import { counted } from "../words";
-import { draw, find, html, say } from "./dom";
+import { find, html, say } from "./dom";
 import { Easel } from "./easel";
+import { showMarks } from "./marks";
 import { wires } from "./wires";
 
-const RED = [255, 45, 70, 255];
 const TITLES = { learned: "Learned wiring", random: "Random wiring", dense: "Dense network" };
 
 export function censusLine(census: boolean[] | undefined): string {
@@ -25,15 +24,6 @@ function absence(wiring: Wiring): Verdict | undefined {
   if (nets.get()[wiring]) return undefined;
   const problem = problems.get()[wiring];
   return { mood: "running", title: problem ? "Not trained" : "Training…", detail: problem ?? "" };
-}
-
-/** Red where two pictures differ, and clear elsewhere. */
-function errors(pixels: Rgba, original: Rgba): Rgba {
-  const marks = new Uint8Array(pixels.length);
-  for (let byte = 0; byte < pixels.length; byte++) {
-    if (pixels[byte] !== original[byte]) marks.set(RED, byte - (byte % 4));
-  }
-  return marks;
 }
 
 function showPanel(wiring: Wiring): void {
@@ -60,14 +50,7 @@ function showPanel(wiring: Wiring): void {
     say(part("cost"), `${counted(wiring === "dense" ? neurons - 1 : links, "link")} each`);
   });
 
-  follow([trial, step, settings], () => {
-    const current = trial.get();
-    const frame = current && frameOf(current, wiring, step.get());
-    const original = frame?.nearest && current?.memory.pictures[frame.nearest.picture];
-    part("marks").hidden = !original || settings.get().marks === "off";
-    if (current && original)
-      draw(find(".marks", panel), errors(frame.pixels, original), current.memory.shape);
-  });
+  showMarks(find(".marks", panel), wiring);
 
   follow([trial, step, nets, problems], () => {
     const current = trial.get();
