@@ -10,21 +10,45 @@ import { launchOptions } from "./chromium.js";
 import { compressedBytes } from "./size.js";
 
 const RUNS = 9;
+/** A browser that has just started is busy with itself. */
+const SETTLE_MS = 2000;
+
+const server = await preview();
+const [url] = server.resolvedUrls.local;
 
 /** A first visit in a new browser, so that nothing is cached or compiled yet. */
-async function visit(url, use) {
+async function visit(use) {
   const browser = await chromium.launch(launchOptions);
   const page = await browser.newPage({ viewport: { width: 1440, height: 880 } });
-  await page.goto(url);
-  return use(page).finally(() => browser.close());
+  await page.waitForTimeout(SETTLE_MS);
+  return use(page, browser).finally(() => browser.close());
 }
 
-async function timePage(page) {
+/** The CPU seconds of the longest task that any worker ran, which is the training. */
+function longestTask({ traceEvents }) {
+  const workers = traceEvents
+    .filter(({ args }) => args?.name?.startsWith?.("DedicatedWorker"))
+    .map(({ tid }) => tid);
+  return (
+    traceEvents.reduce(
+      (most, { tid, tdur = 0 }) => (workers.includes(tid) ? Math.max(most, tdur) : most),
+      0,
+    ) / 1e6
+  );
+}
+
+async function timePage(page, browser) {
+  await browser.startTracing(page, { categories: ["toplevel"] });
+  await page.goto(url);
   const isHealing = () =>
     document.querySelector(".title")?.textContent.startsWith("Sweep") && performance.now();
   const healing = (await (await page.waitForFunction(isHealing)).jsonValue()) / 1000;
   const [, training] = (await page.textContent("#summary")).match(/Trained in ([\d.]+)/);
-  return { healing, training: Number(training) };
+  return {
+    healing,
+    training: Number(training),
+    trainingCpu: longestTask(JSON.parse(await browser.stopTracing())),
+  };
 }
 
 function timeProgram() {
@@ -36,6 +60,7 @@ function timeProgram() {
 }
 
 async function photograph(page) {
+  await page.goto(`${url}#seed=1`);
   await page.getByRole("button", { name: "Replay" }).waitFor();
   await page.getByRole("button", { name: "Sweep 2" }).click();
   await page
@@ -46,15 +71,13 @@ async function photograph(page) {
   await page.screenshot({ path: "../docs/playground.png", clip: { x: 0, y: 0, width: 1440, height: 805 } });
 }
 
-const server = await preview();
-const [url] = server.resolvedUrls.local;
 const runs = [];
-for (let run = 0; run < RUNS; run++) runs.push({ ...(await visit(url, timePage)), native: timeProgram() });
-await visit(`${url}#seed=1`, photograph);
+for (let run = 0; run < RUNS; run++) runs.push({ ...(await visit(timePage)), native: timeProgram() });
+await visit(photograph);
 await server.close();
 
 console.log(`${compressedBytes()} bytes compressed`);
-for (const figure of ["healing", "training", "native"]) {
+for (const figure of ["healing", "training", "trainingCpu", "native"]) {
   const seconds = runs.map((run) => run[figure]).sort((a, b) => a - b);
   console.log(`${figure}: best ${seconds[0].toFixed(3)} s, median ${seconds[RUNS >> 1].toFixed(3)} s`);
 }

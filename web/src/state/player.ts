@@ -4,7 +4,7 @@ import { Value } from "../value";
 import { rerun, trial } from "./trial";
 
 /** The cue is held longest. A recall that drags on is hurried. */
-const holdMs = (step: number) => (step === 0 ? 600 : step < 8 ? 380 : 40);
+const holdMs = (step: number) => (step === 0 ? 500 : step < 8 ? 380 : 40);
 
 export const step = new Value(0);
 export const isPaused = new Value(false);
