@@ -44,13 +44,16 @@ impl Shape {
 }
 
 pub fn to_rgba(bitmap: &Bitmap) -> Rgba {
-    let pixel = |dark| if dark { [0, 0, 0, 255] } else { [255; 4] };
-    bitmap.pixels().flat_map(pixel).collect::<Vec<u8>>().into()
+    let (samples, channels) = (bitmap.samples(), bitmap.layout().tones().channels());
+    let opaque = |pixel: &[u8]| [pixel[0], pixel[1 % channels], pixel[2 % channels], 255];
+    samples.chunks(channels).flat_map(opaque).collect::<Vec<u8>>().into()
 }
 
+/// Without colour, the page's pixels are grey, so that red stands for all three.
 pub fn to_bitmap(layout: Layout, rgba: &[u8]) -> Result<Bitmap> {
     require(rgba.len() == 4 * layout.size().pixels(), "pixels", || format!("must be {layout}"))?;
-    Ok(Bitmap::from_pixels(layout, rgba.chunks(4).map(|pixel| pixel[1] < 128)))
+    let samples = rgba.chunks(4).flat_map(|pixel| &pixel[..layout.tones().channels()]);
+    Ok(Bitmap::from_samples(layout, &Vec::from_iter(samples.copied())))
 }
 
 pub fn to_stack(layout: Layout, pictures: &[Rgba]) -> Result<Stack<'static>> {

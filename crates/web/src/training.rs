@@ -22,7 +22,7 @@ struct Order {
 #[wasm_bindgen(js_name = readPicture)]
 pub fn read_picture(name: &str, bytes: Vec<u8>, shape: JsValue) -> Result<Vec<u8>> {
     let layout = from_js::<Shape>(shape)?.layout()?;
-    let loaded = Input::from_bytes(name, bytes).read(layout.size(), None, workers())?;
+    let loaded = Input::from_bytes(name, bytes).read(layout, None, workers())?;
     Ok(to_rgba(&loaded.bitmap).into_vec())
 }
 

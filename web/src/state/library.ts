@@ -10,7 +10,7 @@ import { Value } from "../value";
 import { counted } from "../words";
 import { complain, dismiss, notify } from "./notices";
 import { pixelsOf, take } from "./reading";
-import { drawings, photos, stemOf } from "./samples";
+import { drawings, photos, stemOf, withSuitablePhotos } from "./samples";
 import { cameWithSettings, settings, update, watchSettings } from "./settings";
 import { type Picture, type Recipe, savedWork, saveWork, type Work, watchOtherTabs } from "./storage";
 
@@ -33,12 +33,13 @@ async function load({ recipe, model }: Work, name?: string): Promise<Memory> {
   return { recipe, model, net, ...(await reader.call("Opening the model", "contents", net)) };
 }
 
-async function train(recipe: Recipe): Promise<Memory> {
+async function train(asked: Recipe): Promise<Memory> {
+  const recipe = await withSuitablePhotos(asked);
   const all = [...recipe.pictures, ...(await drawings(recipe.drawings))];
   const pictures = [];
   for (const picture of all) {
     pictures.push(await pixelsOf(picture, recipe));
-    if (recipe !== wanted) throw new Cancelled();
+    if (asked !== wanted) throw new Cancelled();
   }
   const { width, height, tones, links } = recipe;
   const { model, seconds } = await trainer.call(`Storing ${counted(all.length, "picture")}`, "train", {
@@ -110,9 +111,8 @@ export async function addPictures(files: File[]): Promise<boolean> {
       complain(error);
     }
   }
-  const pictures = [...wanted.pictures, ...added];
-  if (added.length === 0 || !(await edit({ pictures }))) return false;
-  update({ picture: memory.get()?.names[pictures.length - 1] ?? "" });
+  if (added.length === 0 || !(await edit({ pictures: [...wanted.pictures, ...added] }))) return false;
+  update({ picture: memory.get()?.names[wanted.pictures.length - 1] ?? "" });
   return true;
 }
 

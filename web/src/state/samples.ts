@@ -1,6 +1,6 @@
 /** The repository's own pictures, which the build turns into `data:` addresses. */
 
-import type { Picture } from "./storage";
+import type { Picture, Recipe } from "./storage";
 
 const PHOTOS = import.meta.glob<string>("../../../images/*.png", { eager: true, import: "default" });
 
@@ -8,20 +8,34 @@ export function stemOf(path: string): string {
   return path.replace(/^.*\//, "").replace(/(.)\.[^.]*$/, "$1");
 }
 
-function unpack(files: Record<string, string>): Picture[] {
+function unpack(files: Record<string, string>, album?: Picture["album"]): Picture[] {
   return Object.entries(files).map(([path, address]) => {
     const text = atob(address.slice(address.indexOf(",") + 1));
-    return { name: stemOf(path), file: new Blob([Uint8Array.from(text, (letter) => letter.charCodeAt(0))]) };
+    return {
+      album,
+      name: stemOf(path),
+      file: new Blob([Uint8Array.from(text, (letter) => letter.charCodeAt(0))]),
+    };
   });
 }
 
-export const photos = unpack(PHOTOS);
+export const photos = unpack(PHOTOS, "plain");
 
+let colourPhotos: Picture[] | undefined;
 let allDrawings: Picture[] | undefined;
 
-/** The drawings are fetched only if someone asks for them. */
+/** The two-tone photos have no greys to show, so other tones take other photos in their place. */
+export async function withSuitablePhotos(recipe: Recipe): Promise<Recipe> {
+  const unsuitable = recipe.tones === "two" ? "colour" : "plain";
+  const others = recipe.pictures.filter(({ album }) => album !== unsuitable);
+  if (others.length === recipe.pictures.length) return recipe;
+  if (recipe.tones === "two") return { ...recipe, pictures: [...photos, ...others] };
+  colourPhotos ??= unpack((await import("./albums/colour")).default, "colour");
+  return { ...recipe, pictures: [...colourPhotos, ...others] };
+}
+
 export async function drawings(count: number): Promise<Picture[]> {
   if (count === 0) return [];
-  allDrawings ??= unpack((await import("./drawings")).default);
+  allDrawings ??= unpack((await import("./albums/drawings")).default);
   return allDrawings.slice(0, count);
 }

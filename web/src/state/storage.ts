@@ -6,6 +6,8 @@ import type { Shape } from "../engine/types";
 export interface Picture {
   name: string;
   file: Blob;
+  /** The set of sample photos that it belongs to, if any. */
+  album?: "plain" | "colour";
 }
 
 /** All that a model is trained from. */

@@ -1,6 +1,6 @@
 /** Ties each input to the setting that it is named after. */
 
-import { FIELDS, type Key, settings, update } from "../state/settings";
+import { FIELDS, type Key, settings, update, watchSettings } from "../state/settings";
 import { follow } from "../value";
 import { plain } from "../words";
 import { onClick, say } from "./dom";
@@ -42,7 +42,8 @@ export function showControls(): void {
   for (const input of document.querySelectorAll<HTMLInputElement>("input[name]"))
     bind(input, input.name as Key);
   follow([settings], () => {
-    const { view, theme, tones, brush, shift, turn } = settings.get();
+    const { view, theme, tones, brush, colour, shift, turn } = settings.get();
+    document.documentElement.style.setProperty("--paint", colour);
     Object.assign(document.documentElement.dataset, {
       view,
       theme,
@@ -50,6 +51,10 @@ export function showControls(): void {
       brush,
       moved: shift !== 0 || turn !== 0,
     });
+  });
+  watchSettings(["tones"], () => {
+    const { tones, brush } = settings.get();
+    if (brush === "colour" && tones !== "colour") update({ brush: "black" });
   });
   onClick("#theme", () => {
     const { theme } = settings.get();

@@ -1,0 +1,59 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { differing, expect, made, pixelsOf, ROOT, test, upload } from "./playground";
+
+const COLOUR_PHOTOS = join(ROOT, "images/colour");
+
+function shades(pixels: Buffer): { count: number; areGrey: boolean } {
+  const all = [...new Set(new Uint32Array(Uint8Array.from(pixels).buffer))];
+  return {
+    count: all.length,
+    areGrey: all.every((pixel) => (pixel & 0xffffff) === (pixel & 0xff) * 0x010101),
+  };
+}
+
+for (const tones of ["Grey", "Colour"]) {
+  test(`${tones} photos heal, in a model with the program's bytes`, async ({ playground }) => {
+    await playground.open("noise=15&picture=rocket");
+    await playground.pick(tones);
+    await expect(playground.title()).toHaveText("Recalled rocket");
+    const { count, areGrey } = shades(await playground.shown());
+    expect(count).toBeGreaterThan(100);
+    expect(areGrey).toBe(tones === "Grey");
+    const native = made("photos.sfm", "train", COLOUR_PHOTOS, "--tones", tones.toLowerCase());
+    expect((await playground.download("Model")).equals(readFileSync(native))).toBe(true);
+  });
+}
+
+test("a picture stored in two tones gets its colours back", async ({ page, playground }) => {
+  await playground.open("noise=10");
+  await playground.choose("Open", made("small.sfm", "train", join(ROOT, "images/horse.png"), "--size", "48"));
+  await expect(playground.tiles()).toHaveCount(1);
+  await playground.choose("Add", upload("mine.png", readFileSync(join(COLOUR_PHOTOS, "coffee.png"))));
+  await expect(playground.title()).toHaveText("Recalled mine");
+  expect(shades(await playground.stored("mine")).count).toBe(2);
+  await playground.pick("Colour");
+  await expect(page.locator("#summary")).toContainText("55,296 neurons");
+  expect(shades(await playground.stored("mine")).areGrey).toBe(false);
+});
+
+test("a colour model opens, and takes a drawing in colour", async ({ page, playground }) => {
+  await playground.open("noise=10&radius=4");
+  await playground.choose(
+    "Open",
+    made("small.sfm", "train", COLOUR_PHOTOS, "--tones", "colour", "--size", "48"),
+  );
+  await expect(page.getByRole("radio", { name: "Colour" })).toBeChecked();
+  await expect(playground.button("rocket")).toBeVisible();
+  const rocket = await playground.stored("rocket");
+  await playground.button("Draw").click();
+  await playground.pick("Paint");
+  await page.locator("input[type=color]").fill("#12ab34");
+  const pad = page.locator("#sketch canvas");
+  await playground.drag(pad, [0.2, 0.2], [0.8, 0.8]);
+  const drawn = await pixelsOf(pad);
+  expect(drawn.includes(Buffer.from("12ab34ff", "hex"))).toBe(true);
+  await playground.button("Store").click();
+  expect(differing(await playground.stored("drawing"), drawn)).toBe(0);
+  expect(differing(await playground.stored("rocket"), rocket)).toBe(0);
+});
