@@ -74,3 +74,9 @@ test("a wrong, damaged or too large model is refused, and the memory stays", asy
   }
   expect((await playground.download("Model")).equals(model)).toBe(true);
 });
+
+test("the page's Verilog is the program's", async ({ playground }) => {
+  await playground.open();
+  const native = readFileSync(made("photos.v", "export", made("photos.sfm", "train", PHOTOS)));
+  expect((await playground.download("Verilog")).equals(native)).toBe(true);
+});

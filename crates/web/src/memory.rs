@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_bytes::ByteBuf;
 use sparsefield_base::{Bitmap, Error};
 use sparsefield_core::{Dense, Model, Network};
+use sparsefield_hardware::Export;
 use sparsefield_image::Format;
 use wasm_bindgen::prelude::*;
 
@@ -68,6 +69,13 @@ impl Memory {
             Format::Png.encode(&mut file, picture, None).map(|()| ByteBuf::from(file))
         };
         to_js(&self.originals().iter().map(encode).collect::<std::io::Result<Vec<_>>>()?)
+    }
+
+    /// The model as a circuit.
+    pub fn verilog(&self) -> Result<Vec<u8>> {
+        let mut text = Vec::new();
+        Export::default().write(&self.model, sparsefield_hardware::Format::Verilog, &mut text, workers())?;
+        Ok(text)
     }
 
     /// A picture after the damage that the sliders ask for.

@@ -31,6 +31,7 @@ export const calls = {
   },
   contents: async (net: Net): Promise<Contents> => (await load(net)).contents(),
   files: async (net: Net): Promise<Blob[]> => (await load(net)).files().map(fileOf),
+  verilog: async (net: Net) => fileOf((await load(net)).verilog()),
   damage: async (net: Net, picture: Rgba, harm: Harm) => (await load(net)).damage(picture, harm) as Rgba,
   recall: async (net: Net, cue: Rgba, align: boolean): Promise<Recall> =>
     (await load(net)).recall(cue, align),

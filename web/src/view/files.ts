@@ -1,5 +1,6 @@
 /** Files in, by choosing, dropping or pasting, and files out. */
 
+import { reader } from "../engine/lanes";
 import { addPictures, memory, openModel, startAgain } from "../state/library";
 import { complain } from "../state/notices";
 import { settings, update } from "../state/settings";
@@ -60,5 +61,12 @@ export function showFiles(): void {
   onClick("#save", () => {
     const current = memory.get();
     if (current) download("memory.sfm", current.model);
+  });
+  onClick("#verilog", () => {
+    const net = memory.get()?.net;
+    if (net)
+      reader
+        .call("Writing Verilog", "verilog", net)
+        .then((file) => download("sparsefield.v", file), complain);
   });
 }
