@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { differing, expect, made, pixelsOf, ROOT, test, upload } from "./playground";
 
-const COLOUR_PHOTOS = join(ROOT, "images/colour");
+const COLOUR_PHOTOS = join(ROOT, "samples/colour");
 
 function shades(pixels: Buffer): { count: number; areGrey: boolean } {
   const all = [...new Set(new Uint32Array(Uint8Array.from(pixels).buffer))];
