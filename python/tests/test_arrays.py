@@ -30,15 +30,17 @@ def test_any_type_and_memory_order(memory, photos, kind):
 
 def test_nothing_is_silently_misread(memory, photos):
     zeros_then_signs = np.concatenate([photos.repeat(4, axis=0), np.where(photos, 1, -1)])
-    for cues in photos * 255, photos * 0.5, np.where(photos, 1, np.nan), zeros_then_signs:
+    for cues in photos * 2, photos * 0.5, np.where(photos, 1, np.nan), zeros_then_signs:
         with pytest.raises(ValueError, match="only 0 and 1, or only -1 and \\+1"):
             memory.recall(cues)
-    for cues in photos[0].ravel(), photos.reshape(7, -1), photos[..., None], photos[:, :64], []:
+    for cues in photos[0].ravel()[1:], photos.reshape(14, -1), photos[:, :64], []:
         with pytest.raises(ValueError, match=r"expected shape \(128, 128\) or \(n, 128, 128\)"):
             memory.recall(cues)
-    for cues in Image.fromarray(photos[0]), np.ma.array(photos[0]), photos.astype(str):
+    for cues in np.ma.array(photos[0]), photos.astype(str):
         with pytest.raises(TypeError, match="cues"):
             memory.recall(cues)
+    for picture in np.where(photos[0], 0, 255), Image.fromarray(~photos[0]):
+        assert np.array_equal(memory.recall(picture, sweeps=0).images, photos[0])
     for options in (
         {"update": "random"},
         {"sweeps": -1},

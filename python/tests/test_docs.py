@@ -5,7 +5,8 @@ import shutil
 
 
 def test_the_manual(root, tmp_path, monkeypatch):
-    shutil.copytree(root / "images", tmp_path / "images")
+    for folder in "images", "samples/colour":
+        shutil.copytree(root / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     text = (root / "docs/python.md").read_text(encoding="utf-8").replace("```", "")
     examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", "docs/python.md", 0)

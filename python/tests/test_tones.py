@@ -9,7 +9,7 @@ import sparsefield as sf
 from PIL import Image
 
 FOLDER = Path(__file__).parents[2] / "samples/colour"
-COLOUR = sf.read_images(FOLDER, (32, 32), tones="colour")
+COLOUR = sf.read_images(FOLDER, tones="colour")[:, ::4, ::4]
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +58,9 @@ def test_grey_with_fewer_bits_and_images_that_differ_only_in_fine_ones():
     assert set(np.unique(rough.images)) == {0, 85, 170, 255}
     assert np.array_equal(rough.recall(COLOUR).images, rough.images)
     dark = np.random.default_rng(0).integers(0, 16, (5, 16, 16), np.uint8)
-    assert np.array_equal(sf.train(dark, tones="grey").recall(dark).images, dark)
+    with pytest.warns(sf.StorageWarning, match="stored, but"):
+        memory = sf.train(dark, tones="grey")
+    assert np.array_equal(memory.recall(dark).images, dark)
 
 
 def test_arrays_and_pillow_images_are_read_as_their_file_is():
