@@ -36,7 +36,7 @@ def write_image(path: Path, image: Images) -> None:
     packed, name = pack_as_is(image, "image", None, None), check("path", path)
     if not name.lower().endswith((".csv", ".npy")):
         packed.only("image")
-    elif packed.single and packed.layout.tones == "two" and np.ndim(image) == 2:
+    elif packed.single and packed.layout.tones == "two" and np.asarray(image).ndim == 2:
         packed = pack_set(image, "image", None, None, None)
     _native.write_images(name, packed.bits, packed.layout)
 
