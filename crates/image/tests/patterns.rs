@@ -109,6 +109,7 @@ fn tables_from_spreadsheets_and_scripts_give_the_same_patterns() {
     let variants = [
         plain.clone(),
         table("1", "-1", ";"),
+        table("\"1\"", "\"-1\"", ","),
         table("+1", "−1", "\t"),
         table("1,00", "0,00", ";"),
         table("\"1,0\"", "\"0,0\"", ","),

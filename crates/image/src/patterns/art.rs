@@ -26,6 +26,12 @@ pub(super) fn is_art(text: &str) -> bool {
             || (kinds(text).len() <= 2 && marks(text).nth(3).is_some()))
 }
 
+/// Whether its marks are those of art, and could not be a table's.
+pub(super) fn has_own_marks(text: &str) -> bool {
+    let kinds = kinds(text);
+    text.contains('*') || (kinds.len() <= 2 && kinds.iter().any(|&mark| !"01,;.+-−".contains(mark)))
+}
+
 pub(super) fn parse(text: &str, size: Option<Size>) -> Result<Patterns, Failure> {
     let kinds = kinds(text);
     // Dots or dashes with a space after each are a blank pattern, and not stripes.

@@ -63,8 +63,9 @@ impl Patterns {
             let text =
                 read_text(path, content, if is_named_table { MOST_TABLE_BYTES } else { MOST_ART_BYTES })?;
             let is_table = table::is_table(&text) || (is_named_table && table::is_column(&text));
-            let has_other_marks = text.contains(|c: char| !c.is_whitespace() && !"01,;.+-−".contains(c));
-            if art::is_art(&text) && (has_other_marks || !is_table) {
+            let is_drawn =
+                art::has_own_marks(&text) || !(is_table || is_named_table && text.contains([',', ';']));
+            if art::is_art(&text) && is_drawn {
                 art::parse(&text, framing.size)
             } else if is_table || is_named_table {
                 table::parse(&text, is_named_table, framing, workers)

@@ -71,7 +71,10 @@ pub(super) fn parse(
         let (labels, row) = row.split_at(start.min(row.len()));
         let is_named_alike = label != Label::Word || labels.last().is_some_and(|name| cell(name).is_none());
         if labels.iter().take(margin).any(|text| !text.is_empty()) || !is_named_alike {
-            return Err(format!("line {line} starts with a value where the first row has none").into());
+            return Err(format!(
+                "line {line} starts with a value, but in the first row that cell is empty or not a number"
+            )
+            .into());
         }
         let expected = *length.get_or_insert(row.len());
         if row.len() != expected {
