@@ -31,7 +31,7 @@ def pack_spins(rows: NDArray[Any]) -> NDArray[np.uint8] | None:
 
 
 def is_spins(array: NDArray[Any]) -> bool:
-    return array.size == 0 or pack_spins(np.atleast_2d(array)) is not None
+    return array.dtype == np.bool_ or array.size == 0 or pack_spins(np.atleast_2d(array)) is not None
 
 
 def is_black_and_white(array: NDArray[Any]) -> bool:

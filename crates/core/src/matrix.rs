@@ -64,9 +64,17 @@ impl<'a> Rows<'a> {
     /// The weighted sum of a neuron's inputs, without its bias.
     #[inline(always)]
     pub fn input(self, neuron: usize, state: &[i8]) -> i32 {
-        with_sources!(self.sources_of(neuron), sources => {
-            let links = sources.iter().zip(self.weights_of(neuron));
-            links.map(|(&source, &weight)| i32::from(weight) * i32::from(state[source as usize])).sum()
-        })
+        with_sources!(self.sources, sources => self.input_from(sources, neuron, state))
+    }
+
+    /// The same for several neurons, with the width of the sources decided once.
+    pub fn inputs(self, neurons: &[usize], state: &[i8]) -> Vec<i32> {
+        with_sources!(self.sources, sources => neurons.iter().map(|&neuron| self.input_from(sources, neuron, state)).collect())
+    }
+
+    #[inline(always)]
+    fn input_from(self, sources: &[impl Copy + Into<u32>], neuron: usize, state: &[i8]) -> i32 {
+        let links = sources[neuron * self.links..][..self.links].iter().zip(self.weights_of(neuron));
+        links.map(|(&source, &weight)| i32::from(weight) * i32::from(state[source.into() as usize])).sum()
     }
 }

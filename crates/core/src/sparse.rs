@@ -82,9 +82,8 @@ impl Engine for Sparse {
     }
 
     fn inputs(&self, state: &[i8], neurons: &[usize], workers: Workers) -> Result<Vec<i32>> {
-        let rows = self.compiled.matrix.rows();
         workers.heartbeat()?;
-        Ok(neurons.iter().map(|&neuron| rows.input(neuron, state)).collect())
+        Ok(self.compiled.matrix.rows().inputs(neurons, state))
     }
 
     fn bias(&self, neuron: usize) -> i32 {

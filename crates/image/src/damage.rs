@@ -120,7 +120,13 @@ impl Damage {
             (image.layout(), image.size(), Random::new(seed, Purpose::Damage, index));
         let mut cue = if self.pose == Pose::default() { image.clone() } else { self.pose.apply(image) };
         // Inverting a pixel changes only its top bits, and black is white inverted.
-        let inverting = |pixels: Bitmap| pixels.spread(layout.coarse(1)).with_planes_of(layout);
+        let inverting = |pixels: Bitmap| {
+            if pixels.layout() == layout {
+                pixels
+            } else {
+                pixels.spread(layout.coarse(1)).with_planes_of(layout)
+            }
+        };
         let (white, black) = (Bitmap::blank(layout), inverting(Bitmap::blank(size).negative()));
         let mut lay = |tone: &Bitmap, pixels: Bitmap| cue = tone.over(&cue, &pixels.spread(layout));
         let side =

@@ -34,9 +34,11 @@ pub(crate) fn samples(image: &DynamicImage, tones: Tones, view: View) -> Vec<u8>
 pub(crate) fn tones_in(image: &DynamicImage, greys: &[u16]) -> Option<Tones> {
     // Rows from all over the picture show it, at a cost that does not grow with the height.
     let (width, step) = (image.width() as usize, image.height().div_ceil(32) as usize);
-    let mut some = greys.chunks(width).step_by(step).flatten();
-    let second = some.find(|&&grey| grey != greys[0])?;
-    some.find(|&grey| *grey != greys[0] && grey != second)?;
+    let rows = || greys.chunks(width).step_by(step);
+    let widen =
+        |range, row: &[u16]| row.iter().fold(range, |(low, high), &grey| (grey.min(low), grey.max(high)));
+    let (darkest, lightest) = rows().fold((u16::MAX, 0), widen);
+    rows().find(|row| row.iter().fold(false, |found, &grey| found | (darkest < grey && grey < lightest)))?;
     let mut places = (0..image.height()).step_by(step).flat_map(|y| (0..image.width()).map(move |x| (x, y)));
     let is_coloured =
         |(x, y)| matches!(image.get_pixel(x, y).0, [red, green, blue, _] if red != green || green != blue);

@@ -4,6 +4,7 @@
 const TILES: usize = 16;
 /// A mark is local if it touches at most one in this many of the tiles that have known pixels.
 const LOCAL: usize = 8;
+const LONG_RUN: usize = 4096;
 
 /// A set of tiles.
 #[derive(Clone, Copy)]
@@ -39,7 +40,11 @@ impl View<'_> {
 
     /// The known pixels outside a region, in runs.
     pub fn outside(self, region: Region) -> impl Iterator<Item = std::ops::Range<usize>> {
-        self.runs().filter(move |&((x, y), _)| !region.0[y][x]).map(|(_, run)| run)
+        // With nothing left out, runs need not end with their tiles, and long ones are faster.
+        let pixels = if self.known.is_none() && region.tiles() == 0 { self.width * self.height } else { 0 };
+        let long = (0..pixels).step_by(LONG_RUN).map(move |start| start..pixels.min(start + LONG_RUN));
+        let short = Self { height: if pixels == 0 { self.height } else { 0 }, ..self }.runs();
+        long.chain(short.filter(move |&((x, y), _)| !region.0[y][x]).map(|(_, run)| run))
     }
 
     /// The tiles with a run of known pixels in which `found` finds something.
