@@ -30,14 +30,19 @@ pub(crate) fn samples(image: &DynamicImage, tones: Tones, view: View) -> Vec<u8>
         .collect()
 }
 
+/// The darkest and the lightest grey in some runs of pixels.
+pub(crate) fn extremes<'a>(runs: impl Iterator<Item = &'a [u16]>) -> (u16, u16) {
+    let widen =
+        |range, run: &[u16]| run.iter().fold(range, |(low, high), &grey| (grey.min(low), grey.max(high)));
+    runs.fold((u16::MAX, 0), widen)
+}
+
 /// The tones that would keep a picture, if it has more than two greys.
 pub(crate) fn tones_in(image: &DynamicImage, greys: &[u16]) -> Option<Tones> {
     // Rows from all over the picture show it, at a cost that does not grow with the height.
     let (width, step) = (image.width() as usize, image.height().div_ceil(32) as usize);
     let rows = || greys.chunks(width).step_by(step);
-    let widen =
-        |range, row: &[u16]| row.iter().fold(range, |(low, high), &grey| (grey.min(low), grey.max(high)));
-    let (darkest, lightest) = rows().fold((u16::MAX, 0), widen);
+    let (darkest, lightest) = extremes(rows());
     rows().find(|row| row.iter().fold(false, |found, &grey| found | (darkest < grey && grey < lightest)))?;
     let mut places = (0..image.height()).step_by(step).flat_map(|y| (0..image.width()).map(move |x| (x, y)));
     let is_coloured =

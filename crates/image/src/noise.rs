@@ -4,7 +4,7 @@ use sparsefield_base::{Bitmap, Random};
 
 /// Noise that is rounded to whole samples. It is drawn by comparing integers, so a seed gives the
 /// same on every machine.
-pub struct Noise {
+pub(crate) struct Noise {
     /// For each step from −255 to 254, the chance that the noise is at most that, in 2³²nds.
     at_most: [u32; 510],
 }
@@ -19,17 +19,7 @@ impl Noise {
         Self { at_most: std::array::from_fn(at_most) }
     }
 
-    /// The chance of each value that noise may turn a sample into, once it is clamped.
-    pub fn chances(&self, sample: u8) -> [f64; 256] {
-        let below = |value: usize| match value {
-            0 => 0.0,
-            256 => 1.0,
-            _ => f64::from(self.at_most[254 + value - usize::from(sample)]) / 2f64.powi(32),
-        };
-        std::array::from_fn(|value| below(value + 1) - below(value))
-    }
-
-    pub(crate) fn apply(&self, image: &Bitmap, random: &mut Random) -> Bitmap {
+    pub fn apply(&self, image: &Bitmap, random: &mut Random) -> Bitmap {
         // Where each 1,024th of the chances starts, from which the step is seldom far.
         let starts: [u16; 1024] = std::array::from_fn(|part| {
             self.at_most.partition_point(|&chance| chance <= (part as u32) << 22) as u16

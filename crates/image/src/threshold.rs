@@ -2,7 +2,7 @@
 
 use sparsefield_base::{Result, Workers};
 
-use crate::greys::WHITE;
+use crate::greys::{WHITE, extremes};
 use crate::region::{Region, View};
 
 const BINS: usize = 256;
@@ -53,9 +53,7 @@ struct Split {
 impl Tones {
     fn of(greys: &[u16], view: View, skipped: Region) -> Self {
         let runs = || view.outside(skipped).map(|run| &greys[run]);
-        let range =
-            |range, run: &[u16]| run.iter().fold(range, |(low, high), &grey| (grey.min(low), grey.max(high)));
-        let (darkest, lightest) = runs().fold((u16::MAX, 0), range);
+        let (darkest, lightest) = extremes(runs());
         if darkest >= lightest {
             return Self::One;
         }
