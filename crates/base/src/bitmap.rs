@@ -90,11 +90,11 @@ impl Bitmap {
         let layout = layout.into();
         assert_eq!(dark.len(), layout.neurons(), "pixels of a {layout} bitmap");
         // The product gathers the low bit of each byte into the top byte, first byte highest.
-        let pack = |eight: &[bool; 8]| {
-            (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
-        };
-        let (eights, rest) = dark.as_chunks();
-        let last = (!rest.is_empty()).then(|| std::array::from_fn(|index| rest.get(index) == Some(&true)));
+        let pack =
+            |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8;
+        let (eights, rest) = bytemuck::cast_slice::<bool, u8>(dark).as_chunks();
+        let last =
+            (!rest.is_empty()).then(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
         Self { layout, bytes: eights.iter().chain(&last).map(pack).collect() }
     }
 

@@ -36,7 +36,7 @@ pub use bitmap::{Bitmap, clear_padding, distance, unpack};
 pub use destination::Destination;
 pub use error::{Defect, Error, Result, require, require_within};
 pub use layout::{Layout, Tones};
-pub use memory::room_for;
+pub use memory::{room_for, zeros};
 pub use pose::Pose;
 pub use process::process_id;
 pub use random::{Purpose, Random};

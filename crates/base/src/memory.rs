@@ -10,3 +10,10 @@ pub fn room_for<T>(count: usize) -> Result<Vec<T>> {
         .map_err(|_| Error::Memory { bytes: count.saturating_mul(size_of::<T>()) })?;
     Ok(values)
 }
+
+/// So many zeros, or an error if there is no room for them.
+pub fn zeros(bytes: usize) -> Result<Vec<u8>> {
+    // Asking first turns a lack of memory into an error. Zeroed pages then cost nothing.
+    room_for::<u8>(bytes)?;
+    Ok(vec![0; bytes])
+}

@@ -6,28 +6,32 @@
 
 use fearless_simd::dispatch;
 use sparsefield_base::{Bitmap, Pose, Result, Stack, Workers};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::catalog::Catalog;
 use crate::engine::Engine;
 use crate::kernel::rearrange::gather;
-use crate::level::{Level, simd};
+use crate::level::{Level, Width, simd};
 use crate::likeness::Likeness;
 use crate::mask;
 use crate::options::{Alignment, Options};
 use crate::outcome::Status;
+use crate::plan;
 
 /// Sweeps for a candidate: enough for the right pose to reach its image.
 const SWEEPS: u32 = 8;
-/// Sweeps for a candidate on the fine grid: enough for the right pose to stand out.
-const FINE_GRID_SWEEPS: u32 = 4;
+/// Sweeps for the best one, if those are not.
+const PATIENT_SWEEPS: u32 = 64;
+/// Sweeps for a candidate on the fine grid. The first is mostly enough for the right pose to stand
+/// out, and the second is tried if not.
+const FINE_GRID_SWEEPS: [u32; 2] = [1, 4];
 /// Poses to climb from.
 const BEAM: usize = 3;
 /// The contrast that leaves no doubt about the pose. The right one has 0.8 at 10% flips.
 const CONVINCING: f64 = 0.5;
 /// What a correlation counts for if recall has not come to rest.
 const RESTLESS: f64 = 0.7;
-/// The pixels of candidates to recall at once.
+/// The pixels of candidates to recall at once, unless those are too few to fill a vector.
 const BATCH_PIXELS: usize = 1024 * 128 * 128;
 
 /// Returns the cue upright, with the pixels that are unknown or had left the frame filled in, and
@@ -46,9 +50,12 @@ pub(crate) fn align(
     let side = cue.size().width().max(cue.size().height());
     let coarse = (side as i32 / 32).clamp(1, 4);
     let mut best = search.refine(search.grid(coarse, f64::from(coarse) * 1.4, SWEEPS)?, coarse)?;
-    if best.rest.is_none() || best.contrast < CONVINCING {
+    for sweeps in FINE_GRID_SWEEPS {
+        if best.rest.is_some() && best.contrast >= CONVINCING {
+            break;
+        }
         // Few of these have arrived anywhere yet, so only their correlation counts.
-        let fits = search.grid(1, 2.0, FINE_GRID_SWEEPS)?.into_iter().map(|fit| Fit { rest: None, ..fit });
+        let fits = search.grid(1, 2.0, sweeps)?.into_iter().map(|fit| Fit { rest: None, ..fit });
         best = std::cmp::min_by(best, search.refine(fits.collect(), 1)?, Fit::order);
     }
     let (upright, known) = (best.pose.undo(cue), best.pose.undo(known));
@@ -150,13 +157,20 @@ impl Search<'_> {
                     .fold(*best, |a, b| std::cmp::min_by(a, b, Fit::order));
             }
         }
-        Ok(beam.into_iter().min_by(Fit::order).expect("every grid has a pose"))
+        let best = beam.into_iter().min_by(Fit::order).expect("every grid has a pose");
+        if best.rest.is_some() {
+            return Ok(best);
+        }
+        // Near capacity, even the right pose takes longer to come to rest.
+        let Pose { dx, dy, degrees } = best.pose;
+        Ok(std::cmp::min_by(best, self.try_poses(&[(dx, dy)], &[degrees], PATIENT_SWEEPS)?[0], Fit::order))
     }
 
     /// Undoes and recalls every combination of a shift and an angle.
     fn try_poses(&self, shifts: &[(i32, i32)], angles: &[f64], sweeps: u32) -> Result<Vec<Fit>> {
         let layout = self.cue.layout();
-        let (filler, batch) = (mask::filler(layout), (BATCH_PIXELS / layout.neurons()).max(1));
+        let (filler, batch) =
+            (mask::filler(layout), (BATCH_PIXELS / layout.neurons()).max(Width::Narrow.lanes()));
         let options = Options { sweeps, level: self.level, ..Options::default() };
         let mut fits = Vec::new();
         for shifts in shifts.chunks(batch) {
@@ -165,9 +179,10 @@ impl Search<'_> {
                 [&self.cue, self.known].map(|image| image.shifted(-dx as isize, -dy as isize))
             };
             let shifted = Stack::collect(layout, shifts.iter().flat_map(moved));
+            let width = plan::width(shifted.len(), layout.neurons(), self.level);
             let batches = self.workers.map("", angles.chunks(batch / shifts.len()), |angles| {
                 let turned = |&degrees: &f64| {
-                    gather(&shifted, &Pose::landings(layout, degrees).collect::<Vec<_>>(), self.level)
+                    gather(&shifted, &Pose::landings(layout, degrees).collect::<Vec<_>>(), width, self.level)
                 };
                 let pairs = Stack::from_bytes(
                     layout,
@@ -191,7 +206,8 @@ impl Search<'_> {
                 let fit = |(index, pose)| {
                     let ((cue, known), result) = (pair(index), results.get(index));
                     let likeness = dispatch!(simd(self.level), _ => Likeness::of(&cue, &result, &known));
-                    let rest = (outcomes[index].status == Status::Settled).then(|| xxh3_64(result.bytes()));
+                    let rest = (outcomes[index].status == Status::Settled)
+                        .then(|| XxHash3_64::oneshot(result.bytes()));
                     Fit { pose, rest, correlation: likeness.correlation(), contrast: likeness.contrast() }
                 };
                 Ok(poses.enumerate().map(fit).collect::<Vec<_>>())

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use sparsefield_base::{
     Array, Bitmap, Error, Layout, Result, Stack, Workers, distance, limits, require, require_within,
 };
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::level::{Level, simd};
 
@@ -58,8 +58,9 @@ impl Catalog {
         })?;
         let layout = images.layout();
         require_within("images", images.len(), 1..=limits::most_images(layout.neurons()))?;
-        let checksums =
-            images.iter().map(|image| [xxh3_64(image.bytes()), xxh3_64(image.negative().bytes())]);
+        let checksums = images
+            .iter()
+            .map(|image| [XxHash3_64::oneshot(image.bytes()), XxHash3_64::oneshot(image.negative().bytes())]);
         let originals = Stack::collect(layout, images.iter()).into_bytes().into();
         Self::assemble(names.to_vec(), checksums.collect(), Some((layout, originals)))
     }
@@ -163,7 +164,7 @@ impl Catalog {
 
     /// Recognises a packed state. Of identical images, the first is named.
     pub fn recognise(&self, packed: &[u8]) -> Match {
-        if self.index.is_empty() { Match::None } else { self.look_up(xxh3_64(packed)) }
+        if self.index.is_empty() { Match::None } else { self.look_up(XxHash3_64::oneshot(packed)) }
     }
 
     fn look_up(&self, checksum: u64) -> Match {

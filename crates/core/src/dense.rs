@@ -5,10 +5,10 @@ use std::sync::Arc;
 use sparsefield_base::{Bitmap, Layout, Result, Stack, Workers, room_for};
 
 use crate::catalog::Catalog;
-use crate::dynamics::{Run, settle_each, sweep_by};
+use crate::dynamics::{Run, settle_each};
 use crate::engine::{Engine, HasEngine, Hidden};
 use crate::kernel::rearrange::columns;
-use crate::mask::fill_each;
+use crate::mask::{fill_each, signs};
 use crate::network::Network;
 use crate::options::{Options, Update};
 use crate::outcome::Outcome;
@@ -115,7 +115,7 @@ impl Engine for Dense {
     }
 
     fn fill(&self, cues: &Stack, masks: &Stack, _: &Options, workers: Workers) -> Result<Stack<'static>> {
-        fill_each(self, cues, masks, workers)
+        fill_each(|state, unknown| signs(self, state, unknown, workers), cues, masks, workers)
     }
 
     fn settle(
@@ -156,21 +156,29 @@ struct DenseRun<'a> {
     overlaps: Vec<i32>,
 }
 
+impl DenseRun<'_> {
+    fn flip(&mut self, neuron: usize) {
+        self.state.flip(neuron);
+        self.network.add_to_overlaps(&mut self.overlaps, neuron, 2 * self.state.spin(neuron));
+    }
+}
+
 impl Run for DenseRun<'_> {
     fn state(&self) -> &Bitmap {
         &self.state
     }
 
-    fn field(&mut self, neuron: usize) -> i32 {
-        self.network.field(&self.overlaps, neuron, self.state.spin(neuron))
-    }
-
-    fn flip(&mut self, neuron: usize) {
-        self.state.flip(neuron);
-        self.network.add_to_overlaps(&mut self.overlaps, neuron, 2 * self.state.spin(neuron));
-    }
-
-    fn sweep(&mut self, update: Update, workers: Workers) -> Result<()> {
-        sweep_by(self, update, workers, |field| field > 0)
+    fn sweep(&mut self, update: Update, jolts: Option<&[i32]>, workers: Workers) -> Result<()> {
+        let mut postponed = Vec::new();
+        workers.each("", 0..self.state.layout().neurons(), |neuron| {
+            let field = self.network.field(&self.overlaps, neuron, self.state.spin(neuron));
+            let fires = field.saturating_add(jolts.map_or(-1, |jolts| jolts[neuron])) >= 0;
+            match update {
+                _ if fires == self.state.get(neuron) => {}
+                Update::Sync => postponed.push(neuron),
+                Update::Async => self.flip(neuron),
+            }
+        })?;
+        workers.each("", postponed.into_iter(), |neuron| self.flip(neuron))
     }
 }

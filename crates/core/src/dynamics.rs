@@ -1,8 +1,9 @@
 //! Sweeping one cue until it ends, in any network.
 
-use sparsefield_base::{Bitmap, Purpose, Random, Result, Stack, Workers};
+use sparsefield_base::{Bitmap, Result, Stack, Workers};
 
 use crate::catalog::Catalog;
+use crate::heat::Heat;
 use crate::options::{Options, Update};
 use crate::outcome::{Outcome, Status};
 
@@ -11,39 +12,14 @@ pub(crate) trait Run {
     /// The current state.
     fn state(&self) -> &Bitmap;
 
-    /// A neuron's field in the current state.
-    fn field(&mut self, neuron: usize) -> i32;
-
-    /// Inverts a neuron.
-    fn flip(&mut self, neuron: usize);
-
-    /// Updates every neuron once, at zero temperature.
-    fn sweep(&mut self, update: Update, workers: Workers) -> Result<()>;
+    /// Updates every neuron once. At a temperature, each has a jolt added to its field, and turns
+    /// dark if the sum is at least zero.
+    fn sweep(&mut self, update: Update, jolts: Option<&[i32]>, workers: Workers) -> Result<()>;
 }
 
 /// Whether the state after `sweep` is kept, to find cycles longer than two by Brent's method.
 pub(crate) fn is_checkpoint(sweep: u32) -> bool {
     sweep >= 8 && sweep.is_power_of_two()
-}
-
-/// Visits the neurons in order, and makes each dark if `fires` says so of its field.
-#[inline]
-pub(crate) fn sweep_by<R: Run + ?Sized>(
-    run: &mut R,
-    update: Update,
-    workers: Workers,
-    mut fires: impl FnMut(i32) -> bool,
-) -> Result<()> {
-    let mut postponed = Vec::new();
-    workers.each("", 0..run.state().layout().neurons(), |neuron| {
-        if fires(run.field(neuron)) != run.state().get(neuron) {
-            match update {
-                Update::Sync => postponed.push(neuron),
-                Update::Async => run.flip(neuron),
-            }
-        }
-    })?;
-    workers.each("", postponed.into_iter(), |neuron| run.flip(neuron))
 }
 
 /// Recalls the cues one at a time, each from where `start` puts it.
@@ -72,18 +48,14 @@ pub(crate) fn settle_one(
     workers: Workers,
     mut observe: impl FnMut(&Bitmap) -> Result<()>,
 ) -> Result<Outcome> {
-    let mut heat = (options.temperature > 0.0)
-        .then(|| Random::new(options.seed, Purpose::Heat, options.first_cue + index));
+    let mut heat = Heat::new(options, index, run.state().layout().neurons());
     let (mut last, mut before_last, mut checkpoint) = (run.state().clone(), None, None);
     let (mut status, mut sweeps) = (Status::Capped, 0);
     while status == Status::Capped && sweeps < options.sweeps {
         workers.heartbeat()?;
         sweeps += 1;
-        if let Some(random) = &mut heat {
-            let chance = |field: i32| 1.0 / (1.0 + libm::exp(-2.0 * f64::from(field) / options.temperature));
-            sweep_by(run, options.update, workers, |field| random.unit() < chance(field))?;
-        } else {
-            run.sweep(options.update, workers)?;
+        run.sweep(options.update, heat.as_mut().map(Heat::draw), workers)?;
+        if heat.is_none() {
             if *run.state() == last {
                 status = Status::Settled;
             } else if [before_last.as_ref(), checkpoint.as_ref()].contains(&Some(run.state())) {

@@ -8,37 +8,57 @@ use sparsefield_base::{Bitmap, Layout, Purpose, Random, Result, Stack, Workers};
 
 use crate::engine::Engine;
 
-/// The most `sync` sweeps of filling. It ends sooner at a fixed point or a two-cycle.
+/// The `sync` sweeps of filling.
 pub(crate) const SWEEPS: u32 = 4;
+
+/// The neurons that are dark, and those that are light. The others are silent.
+pub(crate) type Ternary = [Bitmap; 2];
 
 /// Fixed noise for pixels about which nothing is known: it favours no image.
 pub(crate) fn filler(layout: Layout) -> Bitmap {
     Bitmap::random(layout, 0.5, &mut Random::new(0, Purpose::Filler, 0))
 }
 
-/// Fills one cue at a time, in any network.
+/// Fills one cue at a time. `signs` takes a state and the unknown neurons, and gives the signs of
+/// at least their inputs.
 pub(crate) fn fill_each(
-    engine: &dyn Engine,
+    signs: impl Fn(&Ternary, &Bitmap) -> Result<Ternary> + Sync,
     cues: &Stack,
     masks: &Stack,
     workers: Workers,
 ) -> Result<Stack<'static>> {
-    let (layout, filler) = (cues.layout(), filler(cues.layout()).spins());
-    Stack::generate(layout, cues.len(), "filling", workers, |index| {
+    let filler = filler(cues.layout());
+    Stack::generate(cues.layout(), cues.len(), "filling", workers, |index| {
         let (cue, known) = (cues.get(index), masks.get(index % masks.len()));
-        let (mut state, unknown): (_, Vec<_>) = (cue.spins(), known.negative().dark_pixels().collect());
-        let (mut last, mut before_last) = (vec![0; unknown.len()], Vec::new());
-        unknown.iter().for_each(|&pixel| state[pixel] = 0);
+        let given =
+            [cue.combine(&known, |cue, known| cue & known), cue.combine(&known, |cue, known| !cue & known)];
+        let (mut state, unknown) = (given.clone(), known.negative());
         for _ in 0..SWEEPS {
-            let signs: Vec<_> =
-                engine.inputs(&state, &unknown, workers)?.into_iter().map(|sum| sum.signum() as i8).collect();
-            unknown.iter().zip(&signs).for_each(|(&pixel, &sign)| state[pixel] = sign);
-            if signs == last || signs == before_last {
+            let heard = signs(&state, &unknown)?;
+            let next = [0, 1].map(|tone| given[tone].over(&heard[tone], &known));
+            if std::mem::replace(&mut state, next) == state {
                 break;
             }
-            before_last = std::mem::replace(&mut last, signs);
         }
-        let fired: Vec<_> = state.iter().zip(&filler).map(|(&spin, &noise)| 2 * spin + noise > 0).collect();
-        Ok(Bitmap::from_bools(layout, &fired))
+        let [dark, light] = state;
+        Ok(filler.combine(&light, |noise, light| noise & !light).combine(&dark, |noise, dark| noise | dark))
     })
+}
+
+/// The signs for [`fill_each`] in any network, one neuron at a time.
+pub(crate) fn signs(
+    engine: &dyn Engine,
+    [dark, light]: &Ternary,
+    unknown: &Bitmap,
+    workers: Workers,
+) -> Result<Ternary> {
+    let state =
+        Vec::from_iter(dark.spins().into_iter().zip(light.spins()).map(|(dark, light)| (dark - light) / 2));
+    let (neurons, mut signs) = (Vec::from_iter(unknown.dark_pixels()), vec![0; state.len()]);
+    for (&neuron, input) in neurons.iter().zip(engine.inputs(&state, &neurons, workers)?) {
+        signs[neuron] = input.signum() as i8;
+    }
+    Ok([1, -1].map(|wanted| {
+        Bitmap::from_bools(dark.layout(), &Vec::from_iter(signs.iter().map(|&sign| sign == wanted)))
+    }))
 }

@@ -61,20 +61,32 @@ impl<'a> Rows<'a> {
         self.sources_of(neuron).zip(weights)
     }
 
-    /// The weighted sum of a neuron's inputs, without its bias.
-    #[inline(always)]
-    pub fn input(self, neuron: usize, state: &[i8]) -> i32 {
-        with_sources!(self.sources, sources => self.input_from(sources, neuron, state))
-    }
-
-    /// The same for several neurons, with the width of the sources decided once.
+    /// The weighted sum of the inputs of each of `neurons`, without its bias.
     pub fn inputs(self, neurons: &[usize], state: &[i8]) -> Vec<i32> {
-        with_sources!(self.sources, sources => neurons.iter().map(|&neuron| self.input_from(sources, neuron, state)).collect())
+        with_sources!(self.sources, sources => {
+            let input = |&neuron: &usize| {
+                weighted_sum(&sources[neuron * self.links..][..self.links], self.weights_of(neuron), |source| state[source])
+            };
+            neurons.iter().map(input).collect()
+        })
     }
+}
 
-    #[inline(always)]
-    fn input_from(self, sources: &[impl Copy + Into<u32>], neuron: usize, state: &[i8]) -> i32 {
-        let links = sources[neuron * self.links..][..self.links].iter().zip(self.weights_of(neuron));
-        links.map(|(&source, &weight)| i32::from(weight) * i32::from(state[source.into() as usize])).sum()
-    }
+/// What some links add up to, where `spin` gives the state of a source.
+#[inline(always)]
+pub(crate) fn weighted_sum(
+    sources: &[impl Copy + Into<u32>],
+    weights: &[i8],
+    spin: impl Fn(usize) -> i8,
+) -> i32 {
+    let part = |sources: &[_], weights: &[i8]| {
+        let term =
+            |(&source, &weight)| i32::from(weight) * i32::from(spin(Into::<u32>::into(source) as usize));
+        sources.iter().zip(weights).map(term).sum::<i32>()
+    };
+    // The compiler does not unroll a loop with bounds checks by itself.
+    let ((eights, rest), (their_weights, other_weights)) =
+        (sources.as_chunks::<8>(), weights.as_chunks::<8>());
+    eights.iter().zip(their_weights).map(|(sources, weights)| part(sources, weights)).sum::<i32>()
+        + part(rest, other_weights)
 }

@@ -1,6 +1,6 @@
 //! What sparse and dense networks have in common: recall, with its arguments checked.
 
-use sparsefield_base::{Bitmap, Layout, Pose, Result, Size, Stack, Workers, require, room_for};
+use sparsefield_base::{Bitmap, Layout, Pose, Result, Size, Stack, Workers, require, zeros};
 
 use crate::align::align;
 use crate::catalog::Catalog;
@@ -32,9 +32,7 @@ pub trait Network: HasEngine + Send + Sync {
 
     /// Recalls a batch of cues.
     fn recall(&self, cues: &Stack, options: &Options, workers: Workers) -> Result<Recalled> {
-        // Asking first turns a lack of memory into an error. Zeroed pages then cost nothing.
-        room_for::<u8>(cues.bytes().len())?;
-        let mut images = vec![0; cues.bytes().len()];
+        let mut images = zeros(cues.bytes().len())?;
         let (outcomes, poses) = self.recall_into(cues, options, workers, &mut images)?;
         Ok(Recalled { images: Stack::from_bytes(self.layout(), images)?, outcomes, poses })
     }

@@ -24,7 +24,7 @@ pub enum Update {
 pub enum Kernel {
     /// One cue, one neuron at a time. It needs no preparing.
     Scalar,
-    /// One cue, with its neurons side by side in vectors. It takes `sync` updates only.
+    /// One cue, with its neurons side by side in vectors.
     Routed,
     /// Many cues, side by side in vectors.
     Sliced(Width),
@@ -132,6 +132,8 @@ impl<'a> Options<'a> {
                 mask.layout()
             )
         })?;
-        require(mask.iter().all(|known| known.count_dark() > 0), "mask", || "hides every pixel".into())
+        require(mask.iter().all(|known| known.dark_pixels().next().is_some()), "mask", || {
+            "hides every pixel".into()
+        })
     }
 }

@@ -5,26 +5,27 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use sparsefield_base::{Result, Workers, require};
 
 use crate::kernel::Compiled;
-use crate::level::Width;
+use crate::level::{Level, Width};
+use crate::matrix::Matrix;
 use crate::options::{Kernel, Options, Update};
+
+/// Beyond this many neurons, the widest vectors lose more in the cache than they gain.
+const CACHED_NEURONS: usize = 40_000;
 
 /// The kernel for a call: the one that the options name, or else the fastest that is ready.
 pub(crate) fn choose(compiled: &Compiled, cues: usize, options: &Options, threads: usize) -> Result<Kernel> {
     let suits = |kernel| match kernel {
         Kernel::Scalar => true,
-        Kernel::Routed => {
-            options.temperature == 0.0 && options.update == Update::Sync && compiled.can_route()
-        }
+        Kernel::Routed => compiled.can_route(),
         Kernel::Sliced(_) => options.temperature == 0.0,
     };
     if let Some(kernel) = options.kernel {
         require(suits(kernel), "kernel", || format!("{kernel:?} cannot run these updates on this network"))?;
         return Ok(kernel);
     }
-    let width =
-        if cues.div_ceil(threads) <= Width::Narrow.lanes() { Width::Narrow } else { options.level.width() };
+    let width = width(cues.div_ceil(threads), compiled.neurons(), options.level);
     let ready = [
-        (Kernel::Sliced(width), cues >= fewest_to_slice(options.update, compiled.matrix.topology.links())),
+        (Kernel::Sliced(width), cues > 1 && cues >= fewest_to_slice(compiled, options.update)),
         (Kernel::Routed, compiled.is_routed()),
     ];
     Ok(ready
@@ -33,14 +34,36 @@ pub(crate) fn choose(compiled: &Compiled, cues: usize, options: &Options, thread
         .map_or(Kernel::Scalar, |(kernel, _)| kernel))
 }
 
-/// A sliced sweep costs the same however few of its lanes are in use. Below this many cues,
-/// sweeping each on its own is faster.
-fn fewest_to_slice(update: Update, links: usize) -> usize {
-    match update {
-        Update::Sync => 7 + 32 / links.max(7),
-        Update::Async => 2,
-    }
+/// The narrowest vector that holds the cues, unless a state would then be far too large for the cache.
+pub(crate) fn width(cues: usize, neurons: usize, level: Level) -> Width {
+    let widest = if neurons <= CACHED_NEURONS { level.width() } else { Width::Medium };
+    [Width::Narrow, Width::Medium].into_iter().find(|width| cues <= width.lanes()).unwrap_or(widest)
 }
+
+/// A sliced sweep costs the same however few of its lanes are in use. Below this many cues,
+/// sweeping each on its own is faster. The figures are measured.
+fn fewest_to_slice(compiled: &Compiled, update: Update) -> usize {
+    const SAMPLE: usize = 64;
+    let Matrix { topology, weights, .. } = &compiled.matrix;
+    let with_unit_weights = match update {
+        _ if !compiled.can_route() => return 2,
+        Update::Sync => {
+            if topology.links() < 32 {
+                15
+            } else {
+                9
+            }
+        }
+        Update::Async => 6,
+    };
+    // The sliced kernel pays for every binary digit of a weight, and routing only for the link.
+    let sample = (0..SAMPLE).map(|index| weights[index * 104_729 % weights.len()]);
+    let digits: u32 = sample.map(|weight| weight.unsigned_abs().count_ones()).sum();
+    (with_unit_weights * digits as usize / SAMPLE).max(2)
+}
+
+/// Preparing the routed kernel takes about as long as this many scalar sweeps.
+const ROUTING_SWEEPS: usize = 300;
 
 /// Prepares the routed kernel for callers who did not ask for it ahead, but keep coming back.
 ///
@@ -51,12 +74,16 @@ pub(crate) struct Demand(AtomicUsize);
 
 impl Demand {
     pub fn meet(&self, compiled: &Compiled, cues: usize, options: &Options, workers: Workers) -> Result<()> {
-        let routed = Options { kernel: Some(Kernel::Routed), mask: None, ..*options };
-        let is_missed = options.kernel.is_none()
-            && choose(compiled, cues, options, 1)? == Kernel::Scalar
-            && choose(compiled, cues, &routed, 1).is_ok();
-        if is_missed && self.0.fetch_add(1, Relaxed) > 32 * (compiled.matrix.weights.len() >> 20) {
-            compiled.routed(workers)?;
+        if options.kernel.is_some() || choose(compiled, cues, options, 1)? != Kernel::Scalar {
+            return Ok(());
+        }
+        let is_long =
+            options.temperature > 0.0 && cues.saturating_mul(options.sweeps as usize) >= ROUTING_SWEEPS;
+        if is_long || self.0.fetch_add(1, Relaxed) > 32 * (compiled.matrix.weights.len() >> 20) {
+            compiled.fan_out(workers)?;
+            if compiled.can_route() {
+                compiled.routed(workers)?;
+            }
         }
         Ok(())
     }

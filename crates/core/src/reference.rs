@@ -2,9 +2,10 @@
 
 use sparsefield_base::Bitmap;
 
+use crate::heat::Heat;
 use crate::mask::filler;
 use crate::model::Model;
-use crate::options::Update;
+use crate::options::{Options, Update};
 use crate::outcome::Status;
 
 /// Recalls one cue, and returns the final state, why it is final, and the sweeps that ran.
@@ -13,7 +14,7 @@ pub fn recall(model: &Model, cue: &Bitmap, update: Update, max_sweeps: u32) -> (
     let mut status = Status::Capped;
     while status == Status::Capped && history.len() <= max_sweeps as usize {
         let now = history.len();
-        let state = sweep(model, &history[now - 1], update);
+        let state = sweep(model, &history[now - 1], update, |_| 0);
         // Longer cycles are found by Brent's method: compare with the state after sweep 8, 16, 32…
         let checkpoint = now.next_power_of_two() / 2;
         if state == history[now - 1] {
@@ -28,33 +29,43 @@ pub fn recall(model: &Model, cue: &Bitmap, update: Update, max_sweeps: u32) -> (
     (Bitmap::from_pixels(cue.layout(), history[sweeps].iter().map(|&spin| spin > 0)), status, sweeps as u32)
 }
 
-fn sweep(model: &Model, before: &[i32], update: Update) -> Vec<i32> {
+/// The state after all the sweeps at a temperature, for the cue at `index` of a batch.
+///
+/// # Panics
+/// If the temperature is zero.
+pub fn heat(model: &Model, cue: &Bitmap, index: usize, options: &Options) -> Bitmap {
+    let mut state: Vec<_> = cue.spins().into_iter().map(i32::from).collect();
+    let mut heat = Heat::new(options, index, state.len()).expect("a temperature above zero");
+    for _ in 0..options.sweeps {
+        let jolts = heat.draw();
+        state = sweep(model, &state, options.update, |neuron| jolts[neuron]);
+    }
+    Bitmap::from_pixels(cue.layout(), state.into_iter().map(|spin| spin > 0))
+}
+
+fn sweep(model: &Model, before: &[i32], update: Update, jolt: impl Fn(usize) -> i32) -> Vec<i32> {
     let mut state = before.to_vec();
     for neuron in 0..state.len() {
         let seen = if update == Update::Sync { before } else { &state };
         let field = i32::from(model.biases()[neuron]) + input(model, neuron, seen);
-        state[neuron] = if field >= 0 { 1 } else { -1 };
+        state[neuron] = if field + jolt(neuron) >= 0 { 1 } else { -1 };
     }
     state
 }
 
 /// The state that recall starts from, when only the neurons that are dark in `known` are.
 ///
-/// The others start silent. For up to four sweeps, each takes the sign of its input while the known
+/// The others start silent. For four sweeps, each takes the sign of its input while the known
 /// ones are held. Any that is still silent then takes fixed noise.
 pub fn fill(model: &Model, cue: &Bitmap, known: &Bitmap) -> Bitmap {
     let neurons = 0..cue.layout().neurons();
     let given = |neuron| known.get(neuron).then(|| i32::from(cue.spin(neuron)));
-    let mut history = vec![neurons.clone().map(|neuron| given(neuron).unwrap_or(0)).collect::<Vec<_>>()];
-    for now in 1..=4 {
-        let heard =
-            |neuron| given(neuron).unwrap_or_else(|| input(model, neuron, &history[now - 1]).signum());
-        history.push(neurons.clone().map(heard).collect());
-        if history[now] == history[now - 1] || (now >= 2 && history[now] == history[now - 2]) {
-            break;
-        }
+    let mut state: Vec<_> = neurons.clone().map(|neuron| given(neuron).unwrap_or(0)).collect();
+    for _ in 0..4 {
+        let heard = |neuron| given(neuron).unwrap_or_else(|| input(model, neuron, &state).signum());
+        state = neurons.clone().map(heard).collect();
     }
-    let (state, noise) = (&history[history.len() - 1], filler(cue.layout()));
+    let noise = filler(cue.layout());
     Bitmap::from_pixels(
         cue.layout(),
         neurons.map(|neuron| if state[neuron] == 0 { noise.get(neuron) } else { state[neuron] > 0 }),

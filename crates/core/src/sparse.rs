@@ -1,17 +1,17 @@
 //! Recall in a sparse network: sharing the cues among the kernels and the threads.
 
-use sparsefield_base::{Bitmap, Layout, Result, Stack, Workers};
+use sparsefield_base::{Bitmap, Layout, Result, Stack, Workers, zeros};
 
 use crate::catalog::Catalog;
 use crate::dynamics::{Run, settle_each};
 use crate::engine::Engine;
+use crate::kernel::fill::{Masked, fill};
 use crate::kernel::{Compiled, Single, batch};
-use crate::level::Width;
+use crate::level::{Level, Width};
 use crate::mask;
 use crate::matrix::Matrix;
 use crate::options::{Kernel, Options};
 use crate::outcome::Outcome;
-use crate::pairs::Pairs;
 use crate::plan::{self, Demand};
 
 pub(crate) struct Sparse {
@@ -33,6 +33,31 @@ impl Sparse {
     ) -> Result<Box<dyn Run + '_>> {
         let routed = (kernel == Kernel::Routed).then(|| self.compiled.routed(workers)).transpose()?;
         Ok(Box::new(Single::new(&self.compiled, routed, cue, options.level)))
+    }
+
+    fn fill_sliced(
+        &self,
+        cues: &Stack,
+        masks: &Stack,
+        width: Width,
+        level: Level,
+        workers: Workers,
+    ) -> Result<Stack<'static>> {
+        let (step, filler) = (width.lanes() * cues.layout().bytes(), mask::filler(cues.layout()));
+        let mut filled = zeros(cues.bytes().len())?;
+        workers.map(
+            "filling",
+            cues.bytes().chunks(step).zip(filled.chunks_mut(step)).enumerate(),
+            |(batch, (cues, filled))| {
+                let masks = if masks.len() == 1 {
+                    masks.bytes()
+                } else {
+                    &masks.bytes()[batch * step..][..cues.len()]
+                };
+                fill(&self.compiled, Masked { cues, masks, filler: &filler }, width, level, workers, filled)
+            },
+        )?;
+        Stack::from_bytes(cues.layout(), filled)
     }
 
     fn settle_sliced(
@@ -101,19 +126,21 @@ impl Engine for Sparse {
         options: &Options,
         workers: Workers,
     ) -> Result<Stack<'static>> {
-        let Some(pairs) = Pairs::for_batch(&self.compiled.matrix, cues, masks, options) else {
-            return mask::fill_each(self, cues, masks, workers);
-        };
-        let options = Options {
-            sweeps: mask::SWEEPS,
-            level: options.level,
-            kernel: options.kernel,
-            ..Options::default()
-        };
-        let (doubled, states) = (Self::new(pairs.matrix(workers)?), pairs.split(cues)?);
-        let mut filled = vec![0; states.bytes().len()];
-        doubled.settle(&states, &options, &Catalog::default(), workers, &mut filled)?;
-        pairs.join(filled)
+        // Filling is `sync` and cold, whatever recall will be.
+        let options = Options { level: options.level, kernel: options.kernel, ..Options::default() };
+        match plan::choose(&self.compiled, cues.len(), &options, workers.threads())? {
+            Kernel::Sliced(width) => self.fill_sliced(cues, masks, width, options.level, workers),
+            Kernel::Routed => {
+                let routed = self.compiled.routed(workers)?;
+                mask::fill_each(|state, _| routed.signs(state, options.level), cues, masks, workers)
+            }
+            Kernel::Scalar => mask::fill_each(
+                |state, unknown| mask::signs(self, state, unknown, workers),
+                cues,
+                masks,
+                workers,
+            ),
+        }
     }
 
     fn settle(

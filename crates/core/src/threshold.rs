@@ -15,8 +15,13 @@ pub struct Threshold {
 impl Threshold {
     /// For a neuron with this bias, whose terms are worth `total` together, which is below 2³⁰.
     pub fn new(total: u32, bias: i16) -> Self {
-        let fires_at = (total as i32 - i32::from(bias) + 1).div_euclid(2).clamp(0, total as i32 + 1) as u32;
+        let fires_at = (Self::doubled(total, bias) >> 1).clamp(0, total as i32 + 1) as u32;
         Self { fires_at, total }
+    }
+
+    /// Half of this, rounded down, is the count at which a neuron fires.
+    pub(crate) fn doubled(total: u32, bias: i16) -> i32 {
+        total as i32 - i32::from(bias) + 1
     }
 
     /// The least count that makes the neuron dark.

@@ -62,8 +62,7 @@ fn check_masked(
     });
     let (images, endings): (Vec<_>, Vec<_>) =
         expected.map(|(image, status, sweeps)| (image, (status, sweeps))).unzip();
-    let kernels = KERNELS.into_iter().filter(|&kernel| kernel != Kernel::Routed || update == Update::Sync);
-    for (kernel, threads) in kernels.map(|kernel| (Some(kernel), 1)).chain([(None, 3)]) {
+    for (kernel, threads) in KERNELS.into_iter().map(|kernel| (Some(kernel), 1)).chain([(None, 3)]) {
         for level in Level::available().take(if kernel == Some(Kernel::Scalar) { 1 } else { usize::MAX }) {
             let options = Options::default()
                 .with_update(update)
@@ -120,6 +119,53 @@ proptest! {
         };
         let masks = (masks != "none").then(|| Stack::collect(size, (0..if masks == "each" { batch } else { 1 }).map(known)));
         check_masked(&model(size, links, seed, weight, bias), &cues(size, batch, |cue| (cue % 9 + 1) as f64 / 10.0), masks, update, sweeps);
+    }
+}
+
+#[test]
+fn at_a_temperature_every_kernel_and_batch_agrees_with_the_reference() {
+    let size = Size::new(37, 19).unwrap();
+    for (links, largest, temperature) in
+        [(7, 1, 1.0), (7, 1, 1e-300), (16, 3, 4.0), (30, 127, 900.0), (7, 1, 1e12)]
+    {
+        let weight = |random: &mut Random| sign(random) * (1 + random.below(largest)) as i8;
+        let (model, cues) =
+            (model(size, links, 4, weight, |random| random.below(5) as i16 - 2), cues(size, 20, |_| 0.4));
+        for update in UPDATES {
+            let warm = Options::default()
+                .with_update(update)
+                .with_sweeps(5)
+                .with_temperature(temperature)
+                .with_seed(9);
+            let expected = Vec::from_iter(
+                cues.iter().enumerate().map(|(index, cue)| reference::heat(&model, &cue, index, &warm)),
+            );
+            for (kernel, level) in
+                KERNELS[..2].iter().flat_map(|&kernel| Level::available().map(move |level| (kernel, level)))
+            {
+                let options = warm.clone().with_kernel(kernel).with_level(level);
+                let all = model.recall(&cues, &options, Workers::default()).unwrap();
+                assert!(
+                    all.images == Stack::collect(size, &expected),
+                    "{kernel:?} on {level} at {temperature}"
+                );
+                let alone =
+                    model.recall(&Stack::from(&cues.get(13)), &options.with_first_cue(13), Workers::SERIAL);
+                assert_eq!(alone.unwrap().images.get(0), expected[13]);
+            }
+        }
+    }
+}
+
+#[test]
+fn neurons_of_every_shape_share_one_network() {
+    // Mostly majorities of seven, among others that are weighted, biased or partly deaf.
+    let size = Size::new(67, 70).unwrap();
+    let weight =
+        |random: &mut Random| [0, 2, -127, 85].get(random.below(60)).copied().unwrap_or_else(|| sign(random));
+    let model = model(size, 7, 8, weight, |random| [1, -3].get(random.below(20)).copied().unwrap_or(0));
+    for update in UPDATES {
+        check_masked(&model, &cues(size, 9, |_| 0.4), Some(cues(size, 9, |_| 0.6)), update, 12);
     }
 }
 
@@ -197,9 +243,9 @@ fn the_plan_follows_the_call_and_what_is_prepared() {
     );
     assert!(matches!(plan(&model, 1000, &sync), Kernel::Sliced(Width::Medium | Width::Wide)));
     model.prepare(Workers::SERIAL).unwrap();
-    let in_turn = sync.clone().with_update(Update::Async);
-    assert_eq!([plan(&model, 1, &sync), plan(&model, 1, &in_turn)], [Kernel::Routed, Kernel::Scalar]);
-    assert!(model.plan(1, &in_turn.with_kernel(Kernel::Routed), Workers::SERIAL).is_err());
+    let warm = sync.clone().with_temperature(1.0);
+    assert_eq!([plan(&model, 1, &sync), plan(&model, 1000, &warm)], [Kernel::Routed; 2]);
+    assert!(model.plan(1, &warm.with_kernel(Kernel::Sliced(Width::Wide)), Workers::SERIAL).is_err());
 
     // A caller who comes back is prepared for without asking.
     let model = ring(90);

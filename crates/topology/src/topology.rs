@@ -115,15 +115,29 @@ impl Topology {
 
 /// The first neuron whose sources do not rise, reach past the end, or include itself.
 fn first_unsound<T: Copy + Ord + Into<u32>>(sources: &[T], links: usize, neurons: usize) -> Option<usize> {
+    const BLOCK: usize = 1024;
     let is_unsound = |(neuron, row): (u32, &[T])| {
-        let (mut least, mut unsound) = (0, false);
-        for source in row.iter().map(|&source| u64::from(source.into())) {
-            unsound |= (source < least) | (source == neuron.into());
-            least = source + 1;
-        }
-        unsound || least > neurons as u64
+        !row.is_sorted_by(|a, b| a < b)
+            || row.iter().any(|&source| source.into() == neuron || source.into() as usize >= neurons)
     };
-    (0..).zip(sources.chunks_exact(links)).position(is_unsound)
+    // Whole blocks are checked without a branch, which vectorises. Each link is set beside its
+    // neuron's place in the block, and beside the next link unless that is another neuron's.
+    let rows = (BLOCK / links).max(1).min(neurons);
+    let places = Vec::from_iter((0..rows as u32).flat_map(|place| std::iter::repeat_n(place, links)));
+    let is_suspect = |(first, block): &(u32, &[T])| {
+        let mut found = false;
+        for (&source, &place) in block.iter().zip(&places) {
+            found |= (source.into() == first + place) | (source.into() >= neurons as u32);
+        }
+        for ((source, next), (place, next_place)) in
+            block.iter().zip(&block[1..]).zip(places.iter().zip(&places[1..]))
+        {
+            found |= (source >= next) & (place == next_place);
+        }
+        found
+    };
+    let (first, block) = (0..).step_by(rows).zip(sources.chunks(rows * links)).find(is_suspect)?;
+    (first..).zip(block.chunks(links)).position(is_unsound).map(|place| first as usize + place)
 }
 
 impl PartialEq for Topology {

@@ -1,77 +1,74 @@
-//! A threshold neuron as a circuit on bits, evaluated in every lane at once.
-//!
-//! The neuron fires when its count of terms reaches its [`Threshold`]. A counter of P bits that
-//! starts at `2^(P−1) − threshold` shows that in its top bit.
+//! A threshold neuron as a circuit on bits, evaluated in every lane at once: it counts its terms,
+//! and compares the count with its [`Threshold`].
 
 use fearless_simd::Simd;
 
 use super::lanes::Lanes;
 use crate::threshold::Threshold;
 
-/// The bits of a counter that suffices for most neurons.
-pub(crate) const NARROW: usize = 6;
+/// The widths of the counters that are compiled. The first suffices for most neurons, and the last
+/// for any.
+pub(super) const PLANES: [usize; 3] = [6, 9, 18];
 
 impl Threshold {
-    /// The bits that a counter needs so that it neither starts below zero nor overflows, rounded up
-    /// to a width that [`with_planes`] compiles.
+    /// The narrowest counter that holds both the count and the threshold.
     pub(super) fn planes(self) -> usize {
-        let needed =
-            self.fires_at.max(self.total + 1 - self.fires_at).next_power_of_two().ilog2() as usize + 1;
-        [NARROW, 9].into_iter().find(|&planes| planes >= needed).unwrap_or(20)
-    }
-
-    /// Where a counter of `planes` bits starts.
-    pub(super) fn start(self, planes: usize) -> u32 {
-        (1 << (planes - 1)) - self.fires_at
-    }
-
-    pub(super) fn is_majority_of_seven(self) -> bool {
-        (self.fires_at, self.total) == (4, 7)
+        PLANES
+            .into_iter()
+            .find(|planes| self.total + 1 < 1 << planes)
+            .expect("the limit on links keeps it so")
     }
 }
 
-/// Evaluates `$body` with the constant `$name` equal to a value of [`Threshold::planes`].
+/// Evaluates `$body` with the constant `$name` equal to `$planes`, which is one of [`PLANES`]. The
+/// widest counter is rare, and has a function of its own so that it leaves the registers to the others.
 macro_rules! with_planes {
-    ($planes:expr, $name:ident => $body:expr) => {
-        with_planes!($planes, $name => $body, 6, 9, 20)
-    };
-    ($planes:expr, $name:ident => $body:expr, $($width:literal),+) => {
-        match $planes {
-            $($width => {
-                const $name: usize = $width;
-                $body
-            })+
-            _ => unreachable!("not a width that `Threshold::planes` gives"),
+    ($simd:expr, $planes:expr, $name:ident => $body:expr) => {
+        if $planes == PLANES[0] {
+            const $name: usize = PLANES[0];
+            $body
+        } else if $planes == PLANES[1] {
+            const $name: usize = PLANES[1];
+            $body
+        } else {
+            const $name: usize = PLANES[2];
+            super::lanes::apart(
+                $simd,
+                #[inline(always)]
+                move || $body,
+            )
         }
     };
 }
-pub(crate) use with_planes;
+pub(super) use with_planes;
 
-/// Terms are added eight at a time, and then four, so their number is padded to a multiple of this.
-pub(crate) const GROUP: usize = 4;
+/// Terms are added sixteen, eight and four at a time, so their number is padded to a multiple of this.
+pub(super) const GROUP: usize = 4;
 
 /// A binary counter in each lane: plane `p` holds bit `p` of every lane's count.
-pub(crate) struct Counter<V, const P: usize>([V; P]);
+#[derive(Clone, Copy)]
+pub(super) struct Counter<V, const P: usize>([V; P]);
 
 impl<V: Copy, const P: usize> Counter<V, P> {
-    /// Takes the planes of the starting count from `plane`.
     #[inline(always)]
-    pub fn new(plane: impl Fn(usize) -> V) -> Self {
-        let mut planes = [plane(0); P];
-        for (index, slot) in planes.iter_mut().enumerate().skip(1) {
-            *slot = plane(index);
-        }
-        Self(planes)
+    pub fn zero<S: Simd>(simd: S) -> Self
+    where
+        V: Lanes<S>,
+    {
+        Self([V::splat(simd, 0); P])
     }
 
-    /// Doubles the count and adds `bit`. Wide weights are summed by Horner's rule: from the highest
-    /// power of two down, doubling in between.
+    /// Wide weights are summed by Horner's rule: from the highest power of two down, doubling in
+    /// between.
     #[inline(always)]
-    pub fn double(&mut self, bit: V) {
+    pub fn double<S: Simd>(&mut self)
+    where
+        V: Lanes<S>,
+    {
         for plane in (1..P).rev() {
             self.0[plane] = self.0[plane - 1];
         }
-        self.0[0] = bit;
+        self.0[0] = V::splat(self.0[0].token(), 0);
     }
 
     /// Adds the bit that `term` gives for each item, in a carry-save tree.
@@ -81,10 +78,16 @@ impl<V: Copy, const P: usize> Counter<V, P> {
         V: Lanes<S>,
     {
         debug_assert!(items.len().is_multiple_of(GROUP));
-        let (eights, rest) = items.as_chunks::<8>();
-        for eight in eights {
-            let (first, second) = (self.add_four(&eight[..4], &term), self.add_four(&eight[4..], &term));
-            let carry = self.add_two(2, first, second);
+        let (sixteens, rest) = items.as_chunks::<16>();
+        for sixteen in sixteens {
+            let (first, second) =
+                (self.add_eight(&sixteen[..8], &term), self.add_eight(&sixteen[8..], &term));
+            let carry = self.add_two(3, first, second);
+            self.ripple(4, carry);
+        }
+        let (eights, rest) = rest.as_chunks::<8>();
+        if let Some(eight) = eights.first() {
+            let carry = self.add_eight(eight, &term);
             self.ripple(3, carry);
         }
         if let Some(four) = rest.first_chunk::<4>() {
@@ -93,10 +96,46 @@ impl<V: Copy, const P: usize> Counter<V, P> {
         }
     }
 
-    /// The lanes whose count has reached the threshold.
+    /// The lanes whose count is at least a number. `complement` gives that number's planes, inverted.
     #[inline(always)]
-    pub fn fires(&self) -> V {
-        self.0[P - 1]
+    pub fn reaches<S: Simd>(&self, complement: impl Fn(usize) -> V) -> V
+    where
+        V: Lanes<S>,
+    {
+        // A subtraction carries out of the top unless it goes below zero.
+        let mut carry = self.0[0] | complement(0);
+        for plane in 1..P {
+            carry = carry.full_add(self.0[plane], complement(plane)).1;
+        }
+        carry
+    }
+
+    /// The lanes whose count is above the other's, and those in which it is below.
+    #[inline(always)]
+    pub fn compare<S: Simd>(&self, other: &Self) -> [V; 2]
+    where
+        V: Lanes<S>,
+    {
+        [
+            !other.reaches(
+                #[inline(always)]
+                |plane| !self.0[plane],
+            ),
+            !self.reaches(
+                #[inline(always)]
+                |plane| !other.0[plane],
+            ),
+        ]
+    }
+
+    /// Returns the carry into plane 3.
+    #[inline(always)]
+    fn add_eight<S: Simd, T>(&mut self, eight: &[T], term: &impl Fn(&T) -> V) -> V
+    where
+        V: Lanes<S>,
+    {
+        let (first, second) = (self.add_four(&eight[..4], term), self.add_four(&eight[4..], term));
+        self.add_two(2, first, second)
     }
 
     /// Returns the carry into plane 2.
@@ -132,11 +171,23 @@ impl<V: Copy, const P: usize> Counter<V, P> {
     }
 }
 
-/// The default neuron, seven weights of ±1 and no bias, needs only four full adders.
-#[inline(always)]
-pub(crate) fn majority_of_seven<S: Simd, V: Lanes<S>, T>(items: &[T; 7], term: impl Fn(&T) -> V) -> V {
-    let (ones, first) = term(&items[0]).full_add(term(&items[1]), term(&items[2]));
-    let (ones, second) = ones.full_add(term(&items[3]), term(&items[4]));
-    let (_, third) = ones.full_add(term(&items[5]), term(&items[6]));
-    first.full_add(second, third).1
+impl<V: Copy> Counter<V, 3> {
+    /// The default neuron, with seven weights of ±1, needs only four full adders.
+    #[inline(always)]
+    pub fn of_seven<S: Simd, T>(items: &[T; 7], term: impl Fn(&T) -> V) -> Self
+    where
+        V: Lanes<S>,
+    {
+        let (ones, first) = term(&items[0]).full_add(term(&items[1]), term(&items[2]));
+        let (ones, second) = ones.full_add(term(&items[3]), term(&items[4]));
+        let (ones, third) = ones.full_add(term(&items[5]), term(&items[6]));
+        let (twos, fours) = first.full_add(second, third);
+        Self([ones, twos, fours])
+    }
+
+    /// The lanes whose count is four or more.
+    #[inline(always)]
+    pub fn majority(&self) -> V {
+        self.0[2]
+    }
 }

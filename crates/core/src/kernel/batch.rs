@@ -1,16 +1,14 @@
 //! Bit-sliced recall of up to 512 cues at once.
 
-use fearless_simd::{Simd, dispatch, u64x2, u64x4, u64x8};
-use sparsefield_base::{Result, Workers};
+use fearless_simd::{Simd, dispatch};
+use sparsefield_base::{Bitmap, Result, Workers};
 
-use super::adder::{NARROW, with_planes};
 use super::circuit::Circuit;
 use super::compiled::Compiled;
 use super::frontier::Frontier;
-use super::gates::Shape;
-use super::lanes::{Lanes, apart, load, store};
+use super::lanes::{Lanes, apart, load, store, with_width};
 use super::scratch::with_scratch;
-use super::transpose::{self, lane, slice, unslice};
+use super::transpose::{self, first_lanes, lane, slice, unslice};
 use crate::dynamics::is_checkpoint;
 use crate::level::{Width, simd};
 use crate::options::{Options, Update};
@@ -27,15 +25,14 @@ pub(crate) fn settle(
     workers: Workers,
     images: &mut [u8],
 ) -> Result<Vec<Option<Outcome>>> {
-    with_scratch(3 * transpose::vectors(compiled.matrix.biases.len()) * (width.lanes() / 64), |scratch| {
-        dispatch!(simd(options.level), simd => match width {
-            Width::Narrow => run::<_, u64x2<_>>(simd, compiled, cues, options, workers, scratch, images),
-            Width::Medium => run::<_, u64x4<_>>(simd, compiled, cues, options, workers, scratch, images),
-            Width::Wide => run::<_, u64x8<_>>(simd, compiled, cues, options, workers, scratch, images),
-        })
-    })
+    with_scratch(
+        3 * transpose::words(compiled.neurons(), width),
+        |scratch| dispatch!(simd(options.level), simd => with_width!(width, run(simd, compiled, cues, options, workers, scratch, images))),
+    )
 }
 
+/// A full sweep costs about as much as finding and visiting one neuron in this many.
+const FULL_SWEEP_ADVANTAGE: usize = 3;
 /// A batch is down to its stragglers when at most one cue in this many is still moving.
 const STRAGGLER_RATIO: usize = 4;
 /// The work, in full sweeps, that a batch spends on stragglers alone before it gives up on them.
@@ -55,31 +52,31 @@ fn run<S: Simd, V: Lanes<S>>(
     let (neurons, count) = (topology.neurons(), cues.len() / topology.layout().bytes());
     let (state, rest) = scratch.split_at_mut(scratch.len() / 3);
     let (previous, checkpoint) = rest.split_at_mut(state.len());
-    apart(
-        simd,
-        #[inline(always)]
-        || slice::<S, V>(simd, neurons, cues, previous, state),
-    );
+    slice::<S, V>(simd, neurons, cues, previous, state);
     store(V::splat(simd, 0), previous, neurons);
 
-    let mut batch = Batch { circuit, state, previous, moving: V::splat(simd, 0), changed: vec![0; neurons] };
-    for (word, bit) in (0..count).map(lane::<S, V>) {
-        batch.moving[word] |= 1 << bit;
-    }
+    let mut batch = Batch {
+        circuit,
+        state,
+        previous,
+        moving: first_lanes::<S, V>(simd, count),
+        changed: vec![false; neurons],
+    };
     let mut outcomes = vec![Some(Outcome::unmatched(Status::Capped, options.sweeps)); count];
     let (mut frontier, mut patience, mut has_checkpoint) = (None, STRAGGLER_SWEEPS * neurons, false);
     for sweep in 1..=options.sweeps {
         workers.heartbeat()?;
-        let change = batch.sweep(simd, options.update, frontier);
-        let mut returned = if sweep > 1 { !change.since_before_last } else { V::splat(simd, 0) };
+        let [since_last, since_before_last] = batch.sweep(simd, options.update, frontier);
+        let changed = Bitmap::from_bools(topology.layout(), &batch.changed);
+        let mut returned = if sweep > 1 { !since_before_last } else { V::splat(simd, 0) };
         if has_checkpoint {
             returned |= apart(
                 simd,
                 #[inline(always)]
-                || batch.lanes_equal_to(checkpoint, change.neurons, change.since_last & !returned),
+                || batch.lanes_equal_to(checkpoint, &changed, since_last & !returned),
             );
         }
-        for (ended, status) in [(!change.since_last, Status::Settled), (returned, Status::Cycle)] {
+        for (ended, status) in [(!since_last, Status::Settled), (returned, Status::Cycle)] {
             record(&mut outcomes, batch.moving & ended, Some(Outcome::unmatched(status, sweep)));
             batch.moving &= !ended;
         }
@@ -87,10 +84,10 @@ fn run<S: Simd, V: Lanes<S>>(
         if moving == 0 || sweep == options.sweeps {
             break;
         }
-        let changed = batch.changed[..change.neurons].iter().map(|&neuron| neuron as usize);
-        frontier = compiled.frontier(change.neurons, changed, 1, workers)?;
+        let changes = changed.count_dark();
+        frontier = compiled.frontier(changes, changed.dark_pixels(), FULL_SWEEP_ADVANTAGE, workers)?;
         if moving * STRAGGLER_RATIO <= count {
-            let visits = (change.neurons * topology.links()).min(neurons);
+            let visits = (changes * topology.links()).min(neurons);
             let Some(left) = patience.checked_sub(visits) else {
                 record(&mut outcomes, batch.moving, None);
                 break;
@@ -102,17 +99,16 @@ fn run<S: Simd, V: Lanes<S>>(
             has_checkpoint = true;
         }
     }
-    apart(
-        simd,
-        #[inline(always)]
-        || unslice::<S, V>(simd, neurons, batch.state, batch.previous, images),
-    );
+    unslice::<S, V>(simd, neurons, batch.state, batch.previous, images);
     Ok(outcomes)
 }
 
 /// Gives the cues in `lanes` their outcome.
 #[inline(always)]
 fn record<S: Simd, V: Lanes<S>>(outcomes: &mut [Option<Outcome>], lanes: V, outcome: Option<Outcome>) {
+    if !lanes.any() {
+        return;
+    }
     for (cue, slot) in outcomes.iter_mut().enumerate() {
         let (word, bit) = lane::<S, V>(cue);
         if lanes[word] >> bit & 1 == 1 {
@@ -128,100 +124,121 @@ struct Batch<'a, V> {
     previous: &'a mut [u64],
     /// The lanes whose recall has not ended. The others keep their state.
     moving: V,
-    /// Starts with the neurons that the last sweep changed in any lane.
-    changed: Vec<u32>,
+    /// Whether the last sweep changed each neuron in any lane.
+    changed: Vec<bool>,
 }
 
-/// The lanes in which a sweep left a state unlike the one or two before, and the number of neurons
-/// that it changed.
-struct Change<V> {
+/// What a sweep did: the lanes in which it left a state unlike the one or two before, and which
+/// neurons it changed.
+struct Change<'a, V> {
+    moving: V,
     since_last: V,
     since_before_last: V,
-    neurons: usize,
+    changed: &'a mut [bool],
 }
 
-impl<V> Batch<'_, V> {
-    /// Updates the neurons of the frontier, or all of them if there is none.
+impl<V> Change<'_, V> {
+    /// Takes note of a neuron that `fires` in some lanes, and returns its new state.
     #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, update: Update, frontier: Option<Frontier>) -> Change<V>
+    fn note<S: Simd>(&mut self, neuron: usize, fires: V, last: V, before_last: V) -> V
     where
         V: Lanes<S>,
     {
-        let circuit = self.circuit;
-        // Each `apart` is a function of its own, in which the shape is a constant.
-        let change = match circuit.shape {
-            Shape::Seven => apart(
+        let flips = (fires ^ last) & self.moving;
+        self.since_last |= flips;
+        self.since_before_last |= last ^ flips ^ before_last;
+        self.changed[neuron] = flips.any();
+        last ^ flips
+    }
+}
+
+impl<V> Batch<'_, V> {
+    /// Updates the neurons of the frontier, or all of them if there is none. Returns the lanes in
+    /// which the state is unlike the last, and those in which it is unlike the one before that.
+    #[inline(always)]
+    fn sweep<S: Simd>(&mut self, simd: S, update: Update, frontier: Option<Frontier>) -> [V; 2]
+    where
+        V: Lanes<S>,
+    {
+        // Each `apart` is a function of its own, and the first has its choices made.
+        let unlike = match (update, frontier) {
+            (Update::Sync, None) => apart(
                 simd,
                 #[inline(always)]
-                || self.sweep_as::<S, NARROW>(circuit, Shape::Seven, update, frontier),
+                || self.visit(Update::Sync, None),
             ),
-            Shape::Unit(width) => with_planes!(circuit.planes, P => {
-                apart(simd, #[inline(always)] || self.sweep_as::<S, P>(circuit, Shape::Unit(width), update, frontier))
-            }),
-            Shape::Weighted => with_planes!(circuit.planes, P => {
-                apart(simd, #[inline(always)] || self.sweep_as::<S, P>(circuit, Shape::Weighted, update, frontier))
-            }),
+            (update, frontier) => apart(
+                simd,
+                #[inline(always)]
+                || self.visit(update, frontier),
+            ),
         };
         if update == Update::Sync {
             std::mem::swap(&mut self.state, &mut self.previous);
         }
-        change
+        unlike
     }
 
     /// `sync` writes the new state over the previous one, for the caller to swap. That is sound for
     /// a frontier too, because it includes every neuron in which the two differ.
     #[inline(always)]
-    fn sweep_as<S: Simd, const P: usize>(
-        &mut self,
-        circuit: &Circuit,
-        shape: Shape,
-        update: Update,
-        mut frontier: Option<Frontier>,
-    ) -> Change<V>
+    fn visit<S: Simd>(&mut self, update: Update, mut frontier: Option<Frontier>) -> [V; 2]
     where
         V: Lanes<S>,
     {
-        let (simd, moving) = (self.moving.token(), self.moving);
-        let (gates, none) = (circuit.gates(), V::splat(simd, 0));
-        let (state, previous, changed) = (&mut *self.state, &mut *self.previous, &mut *self.changed);
-        let mut change = Change { since_last: none, since_before_last: none, neurons: 0 };
-        let mut everyone = 0..changed.len();
+        let (simd, gates, mut everyone) = (self.moving.token(), self.circuit.gates(), 0..self.changed.len());
+        let (none, state, previous) = (V::splat(simd, 0), &mut *self.state, &mut *self.previous);
+        let mut change = Change {
+            moving: self.moving,
+            since_last: none,
+            since_before_last: none,
+            changed: &mut self.changed,
+        };
+        if update == Update::Sync && frontier.is_none() {
+            gates.fire_all(
+                gates.terms.over(simd, state),
+                #[inline(always)]
+                |neuron, fires| {
+                    store(
+                        change.note(neuron, fires, load(simd, state, neuron), load(simd, previous, neuron)),
+                        previous,
+                        neuron,
+                    );
+                },
+            );
+            return [change.since_last, change.since_before_last];
+        }
         while let Some(neuron) = match &mut frontier {
             Some(frontier) => frontier.next(),
             None => everyone.next(),
         } {
-            let old: V = load(simd, state, neuron);
-            let flips = (gates.fires::<S, V, P>(simd, shape, state, neuron) ^ old) & moving;
-            let (new, flipped) = (old ^ flips, flips.any());
-            change.since_last |= flips;
-            change.since_before_last |= new ^ load::<S, V>(simd, previous, neuron);
-            changed[change.neurons] = neuron as u32;
-            change.neurons += usize::from(flipped);
+            let (fires, last) =
+                (gates.fires(neuron, gates.terms.over(simd, state)), load(simd, state, neuron));
+            let new = change.note(neuron, fires, last, load(simd, previous, neuron));
             if update == Update::Sync {
                 store(new, previous, neuron);
             } else {
-                store(old, previous, neuron);
+                store(last, previous, neuron);
                 store(new, state, neuron);
                 if let Some(frontier) = &mut frontier
-                    && flipped
+                    && change.changed[neuron]
                 {
                     frontier.add_listeners(neuron);
                 }
             }
         }
-        change
+        [change.since_last, change.since_before_last]
     }
 
     /// Those moving `lanes` whose state is that of `other`. The `changed` neurons are the likeliest
     /// to differ, so they come first.
     #[inline(always)]
-    fn lanes_equal_to<S: Simd>(&self, other: &[u64], changed: usize, lanes: V) -> V
+    fn lanes_equal_to<S: Simd>(&self, other: &[u64], changed: &Bitmap, lanes: V) -> V
     where
         V: Lanes<S>,
     {
         let (simd, mut equal) = (self.moving.token(), self.moving & lanes);
-        for step in 0..changed + self.changed.len() {
-            let neuron = step.checked_sub(changed).unwrap_or_else(|| self.changed[step] as usize);
+        for (step, neuron) in changed.dark_pixels().chain(0..self.changed.len()).enumerate() {
             equal &= !(load::<S, V>(simd, self.state, neuron) ^ load::<S, V>(simd, other, neuron));
             if step % 64 == 0 && !equal.any() {
                 break;

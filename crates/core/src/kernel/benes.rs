@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use sparsefield_base::{Result, Workers};
 
-use super::lanes::{Line, exchange_bits, unroll};
+use super::lanes::{Lanes, Line, exchange_bits, unroll};
 
 /// Wires in a block of two lines.
 const BLOCK: usize = 2 * Line::BITS;
@@ -199,8 +199,7 @@ fn store_pair<S: Simd>((a, b): Pair<S>, bits: &mut [Line], block: usize) {
 
 #[inline(always)]
 fn swap<S: Simd>((a, b): Pair<S>, mask: &Line) -> Pair<S> {
-    let moved = (a ^ b) & mask.load(a.simd);
-    (a ^ moved, b ^ moved)
+    mask.load(a.simd).swap(a, b)
 }
 
 /// Exchanges the upper halves of the first line's runs of `2 << BIT` bits with the lower halves of

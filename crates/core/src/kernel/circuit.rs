@@ -1,108 +1,116 @@
-//! A matrix compiled for the batch kernel: for each neuron, the terms that it adds up.
+//! A matrix compiled for the sliced kernel: for each neuron, the terms that it adds up.
+
+use std::collections::HashMap;
 
 use sparsefield_base::{Result, Workers};
 
-use super::adder::{GROUP, NARROW};
+use super::adder::GROUP;
 use super::gates::{DIGITS, Gate, Gates, Shape};
-use super::prefetch::{PREFETCHES, upcoming};
 use super::terms::Terms;
 use crate::matrix::Rows;
 use crate::threshold::{Threshold, signed_digits};
 
+/// Within each run of this many neurons, those of one shape are visited together. Their loops then
+/// run equally long, which the CPU can predict.
+const WINDOW: usize = 2048;
+
 pub(super) struct Circuit {
     terms: Terms,
     gates: Vec<Gate>,
-    starts: Vec<u8>,
-    upcoming: Vec<[u32; PREFETCHES]>,
-    pub shape: Shape,
-    /// The width of the widest counter.
-    pub planes: usize,
+    order: Vec<u32>,
+    runs: Vec<(Gate, usize)>,
+    shapes: Vec<Shape>,
 }
 
 impl Circuit {
     pub fn new(rows: Rows, workers: Workers) -> Result<Self> {
-        let (neurons, links) = (rows.neurons(), rows.links);
-        let total = |neuron| {
-            rows.weights_of(neuron)
-                .iter()
-                .map(|&weight| signed_digits(weight.into()).iter().sum::<u32>())
-                .sum()
-        };
-        let mut thresholds = Vec::with_capacity(neurons);
-        workers.each("preparing", 0..neurons, |neuron| {
-            thresholds.push(Threshold::new(total(neuron), rows.biases[neuron]))
-        })?;
-        let planes = thresholds.iter().map(|threshold| threshold.planes()).max().unwrap_or(0);
-        let shape = if rows.weights.iter().any(|weight| weight.unsigned_abs() > 1) {
-            Shape::Weighted
-        } else if links == 7 && thresholds.iter().all(|threshold| threshold.is_majority_of_seven()) {
-            Shape::Seven
-        } else {
-            Shape::Unit(links.next_multiple_of(GROUP))
-        };
-        let mut circuit = Self {
-            terms: Terms::new(neurons),
-            gates: Vec::new(),
-            starts: Vec::new(),
-            upcoming: upcoming(rows, workers)?,
-            shape,
-            planes,
-        };
-        workers.each("preparing", thresholds.into_iter().enumerate(), |(neuron, threshold)| match shape {
-            Shape::Seven => circuit.add_unit(rows, neuron, 7),
-            Shape::Unit(width) => {
-                circuit.add_unit(rows, neuron, width);
-                circuit.add_start(threshold.start(planes), planes);
+        let neurons = rows.neurons();
+        let (mut terms, mut gates, mut order) =
+            (Terms::new(neurons), vec![Gate::default(); neurons], Vec::with_capacity(neurons));
+        let (mut shapes, mut numbers, mut columns) = (Vec::new(), HashMap::new(), Columns::default());
+        let (mut unsorted, mut window) = (Vec::new(), Vec::new());
+        for first in (0..neurons).step_by(WINDOW) {
+            workers.report("preparing", first, neurons)?;
+            unsorted.clear();
+            for neuron in first..neurons.min(first + WINDOW) {
+                let threshold = Threshold::new(columns.split(rows.links_of(neuron)), rows.biases[neuron]);
+                let start = unsorted.len();
+                let (groups, shape) =
+                    if columns.0[0].len() == 7 && (threshold.fires_at, threshold.total) == (4, 7) {
+                        unsorted.append(&mut columns.0[0]);
+                        ([0; DIGITS], Gate::MAJORITY_OF_SEVEN)
+                    } else {
+                        let groups = columns.write_to(&mut unsorted, (neurons, false));
+                        let shape = numbers.entry((groups, threshold)).or_insert_with(|| {
+                            shapes.push(Shape::new(groups, threshold));
+                            shapes.len() as u32 - 1
+                        });
+                        (groups, *shape)
+                    };
+                window.push((groups, neuron, shape, start..unsorted.len()));
             }
-            Shape::Weighted => circuit.add_weighted(rows, neuron, threshold),
-        })?;
-        Ok(circuit)
+            window.sort_by_key(|&(groups, _, shape, _)| (groups, shape));
+            for (_, neuron, shape, own) in window.drain(..) {
+                gates[neuron] = Gate { first_term: terms.len() as u32, shape };
+                order.push(neuron as u32);
+                unsorted[own].iter().for_each(|&(source, negative)| terms.push(source, negative));
+            }
+        }
+        let gate = |&neuron: &u32| gates[neuron as usize];
+        let is_wide = |neuron: &u32| shapes.get(gate(neuron).shape as usize).is_some_and(Shape::is_wide);
+        let runs = order
+            .chunk_by(|a, b| gate(a).shape == gate(b).shape || (is_wide(a) && is_wide(b)))
+            .map(|run| (gate(&run[0]), run.len()))
+            .collect();
+        Ok(Self { terms, gates, order, runs, shapes })
     }
 
     pub fn gates(&self) -> Gates<'_> {
-        Gates { terms: &self.terms, gates: &self.gates, starts: &self.starts, upcoming: &self.upcoming }
+        Gates {
+            terms: self.terms.view(),
+            gates: &self.gates,
+            order: &self.order,
+            runs: &self.runs,
+            shapes: &self.shapes,
+        }
     }
+}
 
-    fn add_unit(&mut self, rows: Rows, neuron: usize, width: usize) {
-        let links = rows.links_of(neuron).filter(|&(_, weight)| weight != 0);
-        links.for_each(|(source, weight)| self.terms.push(source, weight < 0));
-        self.terms.pad_to((neuron + 1) * width);
-    }
+/// One neuron's terms by power of two, each a source and whether it is subtracted.
+#[derive(Default)]
+struct Columns([Vec<(usize, bool)>; DIGITS]);
 
-    fn add_weighted(&mut self, rows: Rows, neuron: usize, threshold: Threshold) {
-        let mut columns: [Vec<(usize, bool)>; DIGITS] = Default::default();
-        for (source, weight) in rows.links_of(neuron) {
+impl Columns {
+    /// Becomes the signed digits of these links, and returns what they are worth together.
+    fn split(&mut self, links: impl Iterator<Item = (usize, i32)>) -> u32 {
+        self.0.iter_mut().for_each(Vec::clear);
+        for (source, weight) in links.filter(|&(_, weight)| weight != 0) {
+            if weight.abs() == 1 {
+                self.0[0].push((source, weight < 0));
+                continue;
+            }
             for (digits, negative) in signed_digits(weight).into_iter().zip([false, true]) {
-                let used = columns.iter_mut().enumerate().filter(|(digit, _)| digits >> digit & 1 == 1);
+                let used = self.0.iter_mut().enumerate().filter(|(digit, _)| digits >> digit & 1 == 1);
                 used.for_each(|(_, column)| column.push((source, negative)));
             }
         }
-        // A term is worth two in the column below, which may be room that padding would take anyway.
-        for digit in (1..DIGITS).rev() {
-            let (odd, below) = (columns[digit].len() % GROUP, columns[digit - 1].len());
-            if (below + 2 * odd).div_ceil(GROUP) <= below.div_ceil(GROUP) + 1 {
-                let moved = columns[digit].split_off(columns[digit].len() - odd);
-                columns[digit - 1].extend(moved.repeat(2));
-            }
-        }
-        let wide = threshold.planes() > NARROW;
-        self.gates.push(Gate {
-            first_term: self.terms.len() as u32,
-            groups: columns.each_ref().map(|column| column.len().div_ceil(GROUP) as u16),
-            digits: columns
-                .iter()
-                .rposition(|column| !column.is_empty())
-                .map_or(0, |highest| highest as u8 + 1),
-            wide,
-        });
-        for column in columns.iter().rev() {
-            column.iter().for_each(|&(source, negative)| self.terms.push(source, negative));
-            self.terms.pad_to(self.terms.len().next_multiple_of(GROUP));
-        }
-        self.add_start(threshold.start(if wide { self.planes } else { NARROW }), self.planes + DIGITS);
+        self.0.iter().enumerate().map(|(digit, column)| (column.len() as u32) << digit).sum()
     }
 
-    fn add_start(&mut self, start: u32, bits: usize) {
-        self.starts.extend((0..bits).map(|bit| (start >> bit & 1).wrapping_neg() as u8));
+    /// Appends the terms from the highest power down, and returns the groups that each power has.
+    fn write_to(&mut self, terms: &mut Vec<(usize, bool)>, padding: (usize, bool)) -> [u16; DIGITS] {
+        // A term is worth two in the column below, which may be room that padding would take anyway.
+        for digit in (1..DIGITS).rev() {
+            let [below, column] = self.0.get_disjoint_mut([digit - 1, digit]).expect("they differ");
+            let odd = column.len() % GROUP;
+            if (below.len() + 2 * odd).div_ceil(GROUP) <= below.len().div_ceil(GROUP) + 1 {
+                below.extend(column.drain(column.len() - odd..).flat_map(|term| [term; 2]));
+            }
+        }
+        for column in self.0.iter().rev() {
+            terms.extend(column);
+            terms.resize(terms.len() + column.len().wrapping_neg() % GROUP, padding);
+        }
+        self.0.each_ref().map(|column| column.len().div_ceil(GROUP) as u16)
     }
 }

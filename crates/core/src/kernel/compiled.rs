@@ -32,6 +32,14 @@ impl Compiled {
         self.can_route().then(|| self.routed(workers)).transpose().map(drop)
     }
 
+    pub fn neurons(&self) -> usize {
+        self.matrix.biases.len()
+    }
+
+    pub fn has_fan_out(&self) -> bool {
+        self.fan_out.value.get().is_some()
+    }
+
     pub fn can_route(&self) -> bool {
         self.matrix.weights.len() <= Routed::MOST_LINKS
     }
@@ -41,7 +49,7 @@ impl Compiled {
     }
 
     pub fn routed(&self, workers: Workers) -> Result<&Routed> {
-        self.routed.get(workers, || Routed::new(self.matrix.rows(), self.fan_out(workers)?, workers))
+        self.routed.get(workers, || Routed::new(&self.matrix, self.fan_out(workers)?, workers))
     }
 
     pub(super) fn circuit(&self, workers: Workers) -> Result<&Circuit> {
@@ -62,7 +70,7 @@ impl Compiled {
         is_small.then(|| Ok(Frontier::after(self.fan_out(workers)?, changed))).transpose()
     }
 
-    fn fan_out(&self, workers: Workers) -> Result<&FanOut> {
+    pub fn fan_out(&self, workers: Workers) -> Result<&FanOut> {
         self.fan_out.get(workers, || FanOut::new(self.matrix.rows(), workers))
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u64x2, u64x4, u64x8};
 
 /// A vector of 128, 256 or 512 bits, on any instruction level.
-pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = u64> {
+pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = u64, Array: bytemuck::Pod> {
     /// Whether any bit is set.
     #[inline(always)]
     fn any(self) -> bool {
@@ -17,71 +17,110 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = u64> {
         Self::from_bytes(Self::ByteVector::splat(simd, byte))
     }
 
+    /// A vector with this bit in every lane.
+    #[inline(always)]
+    fn splat_bit(simd: S, bit: bool) -> Self {
+        Self::splat(simd, u64::from(bit).wrapping_neg())
+    }
+
     /// Adds three bits in each lane, giving the sum and the carry.
     #[inline(always)]
     fn full_add(self, b: Self, c: Self) -> (Self, Self) {
-        gate_full_add(self, b, c)
-    }
-}
-
-#[inline(always)]
-fn gate_full_add<S: Simd, V: Lanes<S>>(a: V, b: V, c: V) -> (V, V) {
-    let odd = b ^ c;
-    (a ^ odd, (a & odd) | (b & c))
-}
-
-impl<S: Simd> Lanes<S> for u64x2<S> {}
-
-impl<S: Simd> Lanes<S> for u64x4<S> {}
-
-impl<S: Simd> Lanes<S> for u64x8<S> {
-    #[inline(always)]
-    fn any(self) -> bool {
-        let (low, high) = self.split();
-        (low | high).any()
+        let (odd, ternary) =
+            (b ^ c, self.ternary(Table::Parity, b, c).zip(self.ternary(Table::Majority, b, c)));
+        ternary.unwrap_or((self ^ odd, (self & odd) | (b & c)))
     }
 
+    /// Exchanges the bits of two vectors where this one is set.
     #[inline(always)]
-    fn full_add(self, b: Self, c: Self) -> (Self, Self) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx512) = self.simd.level().as_avx512() {
-            let (sum, carry) = ternary_full_add(avx512, self.into(), b.into(), c.into());
-            return (sum.simd_into(self.simd), carry.simd_into(self.simd));
+    fn swap(self, a: Self, b: Self) -> (Self, Self) {
+        let (moved, ternary) =
+            ((a ^ b) & self, self.ternary(Table::Choice, b, a).zip(self.ternary(Table::Choice, a, b)));
+        ternary.unwrap_or((a ^ moved, b ^ moved))
+    }
+
+    /// A function of three bits as one instruction, on a level that has such. The compiler would
+    /// find about twice as many.
+    fn ternary(self, table: Table, b: Self, c: Self) -> Option<Self>;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Table {
+    Parity,
+    Majority,
+    /// The second bit if the first is set, and otherwise the third.
+    Choice,
+}
+
+macro_rules! lanes {
+    ($vector:ident, $native:ident, $instruction:ident) => {
+        impl<S: Simd> Lanes<S> for $vector<S> {
+            #[inline(always)]
+            #[allow(unused_variables, reason = "on other architectures")]
+            fn ternary(self, table: Table, b: Self, c: Self) -> Option<Self> {
+                #[cfg(target_arch = "x86_64")]
+                if let Some(avx512) = self.simd.level().as_avx512() {
+                    use std::arch::x86_64::{$instruction, $native};
+                    fearless_simd::kernel!(
+                        #[inline(always)]
+                        fn apply(
+                            avx512: Avx512,
+                            table: Table,
+                            a: $native,
+                            b: $native,
+                            c: $native,
+                        ) -> $native {
+                            match table {
+                                Table::Parity => $instruction::<0b1001_0110>(a, b, c),
+                                Table::Majority => $instruction::<0b1110_1000>(a, b, c),
+                                Table::Choice => $instruction::<0b1100_1010>(a, b, c),
+                            }
+                        }
+                    );
+                    return Some(apply(avx512, table, self.into(), b.into(), c.into()).simd_into(self.simd));
+                }
+                None
+            }
         }
-        gate_full_add(self, b, c)
-    }
+    };
 }
+lanes!(u64x2, __m128i, _mm_ternarylogic_epi64);
+lanes!(u64x4, __m256i, _mm256_ternarylogic_epi64);
+lanes!(u64x8, __m512i, _mm512_ternarylogic_epi64);
 
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi64};
-
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    /// Two instructions where the compiler finds four: the truth tables of parity and majority.
-    #[inline(always)]
-    fn ternary_full_add(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> (__m512i, __m512i) {
-        (_mm512_ternarylogic_epi64::<0b1001_0110>(a, b, c), _mm512_ternarylogic_epi64::<0b1110_1000>(a, b, c))
-    }
-);
+/// Calls a function that is generic over [`Lanes`], with the vector of a [`Width`](crate::Width).
+macro_rules! with_width {
+    ($width:expr, $function:ident $arguments:tt) => {
+        match $width {
+            Width::Narrow => $function::<_, fearless_simd::u64x2<_>> $arguments,
+            Width::Medium => $function::<_, fearless_simd::u64x4<_>> $arguments,
+            Width::Wide => $function::<_, fearless_simd::u64x8<_>> $arguments,
+        }
+    };
+}
+pub(crate) use with_width;
 
 /// The vector at `index` in an array of them.
 #[inline(always)]
 pub(crate) fn load<S: Simd, V: Lanes<S>>(simd: S, words: &[u64], index: usize) -> V {
-    V::from_slice(simd, &words[index * V::LEN..][..V::LEN])
+    V::load_array_ref(simd, &bytemuck::cast_slice(words)[index])
 }
 
 /// Replaces the vector at `index` in an array of them.
 #[inline(always)]
 pub(crate) fn store<S: Simd, V: Lanes<S>>(vector: V, words: &mut [u64], index: usize) {
-    vector.store_slice(&mut words[index * V::LEN..][..V::LEN]);
+    vector.store_array(&mut bytemuck::cast_slice_mut(words)[index]);
 }
 
 /// Exchanges the upper half of each run of `2 * width` bits in `a` with the lower half in `b`: the
 /// step from which bit transposes are built.
 #[inline(always)]
 pub(crate) fn exchange_bits<S: Simd, V: Lanes<S>>(a: V, b: V, width: u32) -> (V, V) {
-    let moved = ((a >> width) ^ b) & (u64::MAX / ((1 << width) + 1));
-    (a ^ (moved << width), b ^ moved)
+    let lower = V::splat(a.token(), u64::MAX / ((1 << width) + 1));
+    let ternary =
+        lower.ternary(Table::Choice, a, b << width).zip(lower.ternary(Table::Choice, a >> width, b));
+    let moved = ((a >> width) ^ b) & lower;
+    ternary.unwrap_or((a ^ (moved << width), b ^ moved))
 }
 
 /// 512 bits on a cache line of their own.

@@ -1,9 +1,10 @@
-//! The three kernels.
+//! The kernels, which all give the same results.
 //!
-//! - [`batch`] is the sliced one. It holds a vector for each neuron, with one cue in each bit.
+//! - The sliced one holds a vector for each neuron, with one cue in each bit. [`batch`] recalls with
+//!   it, and [`fill`] fills in masked cues.
 //! - [`routed`] holds one cue, with one neuron in each bit, and moves the bits along the links
 //!   through a [`benes`] network.
-//! - [`single`] is the scalar one, which also finishes what the routed one has begun.
+//! - [`scalar`] visits one neuron at a time. [`single`] lets it finish what the routed one has begun.
 //!
 //! The first two add up bits with one carry-save [`adder`]. They are generic over the instruction
 //! set, and are inlined into the closure that `dispatch!` compiles for each.
@@ -13,12 +14,15 @@ pub(crate) mod batch;
 mod benes;
 mod circuit;
 mod compiled;
+pub(crate) mod fill;
 mod frontier;
 mod gates;
 mod lanes;
-mod prefetch;
+mod panel;
 pub(crate) mod rearrange;
 mod routed;
+mod router;
+mod scalar;
 mod scratch;
 mod single;
 mod terms;

@@ -1,32 +1,45 @@
 //! Moving the neurons of many states at once, by way of their sliced form.
 
-use fearless_simd::{dispatch, u64x2};
-use sparsefield_base::{Bitmap, Result, Stack, Workers, room_for};
+use fearless_simd::{Simd, dispatch, u64x2};
+use sparsefield_base::{Bitmap, Result, Stack, Workers, room_for, zeros};
 
-use super::lanes::{load, store};
+use super::lanes::{Lanes, load, store, with_width};
 use super::scratch::with_scratch;
-use super::transpose::{slice, unslice, vectors};
-use crate::level::{Level, simd};
+use super::transpose::{self, slice, unslice};
+use crate::level::{Level, Width, simd};
 
 /// Rearranges the neurons of every state alike: each takes the value of its `sources` entry, or is
 /// light if that is `None`.
-pub(crate) fn gather(images: &Stack, sources: &[Option<usize>], level: Level) -> Result<Vec<u8>> {
-    let (neurons, stride) = (images.layout().neurons(), 128 * images.layout().bytes());
-    let mut gathered = vec![0; images.bytes().len()];
-    with_scratch(4 * vectors(neurons), |scratch| {
-        let (before, after) = scratch.split_at_mut(scratch.len() / 2);
+pub(crate) fn gather(
+    images: &Stack,
+    sources: &[Option<usize>],
+    width: Width,
+    level: Level,
+) -> Result<Vec<u8>> {
+    let (mut gathered, stride) = (zeros(images.bytes().len())?, width.lanes() * images.layout().bytes());
+    with_scratch(2 * transpose::words(sources.len(), width), |scratch| {
         for (images, out) in images.bytes().chunks(stride).zip(gathered.chunks_mut(stride)) {
-            dispatch!(simd(level), simd => {
-                slice::<_, u64x2<_>>(simd, neurons, images, after, before);
-                for (neuron, source) in sources.iter().enumerate() {
-                    store(load::<_, u64x2<_>>(simd, before, source.unwrap_or(neurons)), after, neuron);
-                }
-                unslice::<_, u64x2<_>>(simd, neurons, after, before, out);
-            });
+            dispatch!(simd(level), simd => with_width!(width, gather_batch(simd, images, sources, scratch, out)));
         }
         Ok(())
     })?;
     Ok(gathered)
+}
+
+#[inline(always)]
+fn gather_batch<S: Simd, V: Lanes<S>>(
+    simd: S,
+    images: &[u8],
+    sources: &[Option<usize>],
+    scratch: &mut [u64],
+    out: &mut [u8],
+) {
+    let (neurons, (before, after)) = (sources.len(), scratch.split_at_mut(scratch.len() / 2));
+    slice::<S, V>(simd, neurons, images, after, before);
+    for (neuron, source) in sources.iter().enumerate() {
+        store(load::<S, V>(simd, before, source.unwrap_or(neurons)), after, neuron);
+    }
+    unslice::<S, V>(simd, neurons, after, before, out);
 }
 
 /// For each neuron in turn, its value in every image: image `i` at bit `i % 64` of word `i / 64`.
@@ -34,7 +47,7 @@ pub fn columns(images: &Stack, workers: Workers) -> Result<Vec<u64>> {
     let (layout, words) = (images.layout(), images.len().div_ceil(64));
     let (neurons, mut columns) = (layout.neurons(), room_for(layout.neurons() * words)?);
     columns.resize(neurons * words, 0);
-    let [mut staging, mut state] = [(); 2].map(|()| vec![0; vectors(neurons) * 2]);
+    let [mut staging, mut state] = [(); 2].map(|()| vec![0; transpose::words(neurons, Width::Narrow)]);
     for word in (0..words).step_by(2) {
         workers.report("arranging", word, words)?;
         // Dealt alternately, two runs of 64 images fill the two words of a vector in order.

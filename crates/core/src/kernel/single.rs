@@ -1,71 +1,35 @@
 //! One cue in a sparse network: routed sweeps while much is changing, then neuron by neuron.
 
+use fearless_simd::dispatch;
 use sparsefield_base::{Bitmap, Result, Workers};
 
 use super::compiled::Compiled;
-use super::frontier::Frontier;
 use super::routed::Routed;
+use super::scalar;
 use crate::dynamics::Run;
-use crate::level::Level;
-use crate::matrix::Rows;
+use crate::level::{Level, simd};
 use crate::options::Update;
 
-/// A routed sweep costs about as much as visiting one neuron in this many.
-const ROUTED_ADVANTAGE: usize = 24;
+/// A routed sweep costs about as much as visiting one neuron in this many, and a scalar one, in
+/// which the visits come in order, as one in so many.
+const ROUTED_ADVANTAGE: usize = 48;
+const SCALAR_ADVANTAGE: usize = 3;
+/// Most recalls end within this many sweeps, and would not repay finding each neuron's listeners.
+const SHORT_RECALL: u32 = 6;
 
 pub(crate) struct Single<'a> {
     compiled: &'a Compiled,
-    /// Only for `sync` updates.
     routed: Option<&'a Routed>,
-    rows: Rows<'a>,
     level: Level,
     state: Bitmap,
-    /// The state again, a byte to each neuron. Routed sweeps leave it empty until it is needed.
-    spins: Vec<i8>,
-    /// The state before the last sweep, if the only changes since are that sweep's.
+    /// The state before the last sweep.
     previous: Option<Bitmap>,
+    sweeps: u32,
 }
 
 impl<'a> Single<'a> {
     pub fn new(compiled: &'a Compiled, routed: Option<&'a Routed>, cue: Bitmap, level: Level) -> Self {
-        Self {
-            compiled,
-            routed,
-            rows: compiled.matrix.rows(),
-            level,
-            state: cue,
-            spins: Vec::new(),
-            previous: None,
-        }
-    }
-
-    fn unpack(&mut self) {
-        if self.spins.is_empty() {
-            self.spins = self.state.spins();
-        }
-    }
-
-    /// Updates the neurons of the frontier, or all of them if there is none.
-    fn visit(&mut self, update: Update, mut frontier: Option<Frontier>) {
-        self.unpack();
-        let (rows, mut everyone) = (self.rows, 0..self.spins.len());
-        let mut seen = std::mem::take(&mut self.spins);
-        while let Some(neuron) = frontier.as_mut().map_or_else(|| everyone.next(), Frontier::next) {
-            let fires = rows.input(neuron, &seen) + i32::from(rows.biases[neuron]) >= 0;
-            let flips = fires != (seen[neuron] > 0);
-            self.state.flip_if(neuron, flips);
-            if update == Update::Async {
-                seen[neuron] = 2 * i8::from(fires) - 1;
-                if let Some(frontier) = &mut frontier
-                    && flips
-                {
-                    frontier.add_listeners(neuron);
-                }
-            }
-        }
-        if update == Update::Async {
-            self.spins = seen;
-        }
+        Self { compiled, routed, level, state: cue, previous: None, sweeps: 0 }
     }
 }
 
@@ -74,32 +38,27 @@ impl Run for Single<'_> {
         &self.state
     }
 
-    fn field(&mut self, neuron: usize) -> i32 {
-        self.unpack();
-        self.rows.input(neuron, &self.spins) + i32::from(self.rows.biases[neuron])
-    }
-
-    fn flip(&mut self, neuron: usize) {
-        self.unpack();
-        self.state.flip(neuron);
-        self.spins[neuron] = -self.spins[neuron];
-        self.previous = None;
-    }
-
-    fn sweep(&mut self, update: Update, workers: Workers) -> Result<()> {
+    fn sweep(&mut self, update: Update, jolts: Option<&[i32]>, workers: Workers) -> Result<()> {
         let mut frontier = None;
-        if let Some(previous) = self.previous.replace(self.state.clone()) {
+        if let Some(previous) = &self.previous
+            && jolts.is_none()
+            && (self.compiled.has_fan_out() || self.sweeps >= SHORT_RECALL)
+        {
             let changed = previous.combine(&self.state, |a, b| a ^ b);
-            let sparsity = if self.routed.is_some() { ROUTED_ADVANTAGE } else { 1 };
-            frontier =
-                self.compiled.frontier(changed.count_dark(), changed.dark_pixels(), sparsity, workers)?;
+            let count = dispatch!(simd(self.level), _ => changed.count_dark());
+            let sparsity = if self.routed.is_some() { ROUTED_ADVANTAGE } else { SCALAR_ADVANTAGE };
+            frontier = self.compiled.frontier(count, changed.dark_pixels(), sparsity, workers)?;
         }
-        match self.routed {
-            Some(routed) if frontier.is_none() => {
-                (self.state, self.spins) = (routed.sweep(&self.state, self.level)?, Vec::new())
-            }
-            _ => self.visit(update, frontier),
+        let mut next = None;
+        if let Some(routed) = self.routed.filter(|_| frontier.is_none()) {
+            next = routed.sweep(&self.state, update, jolts, self.level)?;
+            // Once it has given up on a cue, it would do so again.
+            self.routed = next.is_some().then_some(routed);
         }
+        let rows = self.compiled.matrix.rows();
+        let next = next.unwrap_or_else(|| scalar::sweep(rows, &self.state, update, jolts, frontier));
+        self.previous = Some(std::mem::replace(&mut self.state, next));
+        self.sweeps += 1;
         Ok(())
     }
 }

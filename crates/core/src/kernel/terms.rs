@@ -1,13 +1,13 @@
 //! The inputs of every neuron's adder, fetched without bounds checks.
 //!
 //! Both halves of the proof are in this file. [`Terms`] admits no source past the padding neuron,
-//! and [`Terms::over`] admits no state that lacks a vector for it.
+//! and [`View::over`] admits no state that lacks a vector for it.
 
 use std::marker::PhantomData;
 
 use fearless_simd::Simd;
 
-use super::adder::{Counter, majority_of_seven};
+use super::adder::Counter;
 use super::lanes::Lanes;
 
 /// One input of an adder, in the form that takes the fewest instructions to fetch.
@@ -35,53 +35,67 @@ impl Terms {
         self.terms.len()
     }
 
+    /// The state has one more neuron, which is always light, for terms that never count.
     pub fn push(&mut self, source: usize, negative: bool) {
         assert!(source <= self.neurons, "sources are read unchecked");
         self.terms.push(Term { source_bytes: 8 * source as u32, invert: u8::from(negative).wrapping_neg() });
     }
 
-    /// Pads with terms that never count: the state has one more neuron, which is always light.
-    pub fn pad_to(&mut self, length: usize) {
-        (self.len()..length).for_each(|_| self.push(self.neurons, false));
+    pub fn view(&self) -> View<'_> {
+        View { terms: &self.terms, neurons: self.neurons }
     }
+}
 
+/// [`Terms`], looked up once for a whole sweep.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    terms: &'a [Term],
+    neurons: usize,
+}
+
+impl<'a> View<'a> {
     /// The values of all the terms in a state.
     #[inline(always)]
-    pub fn over<'a, S: Simd, V: Lanes<S>>(&'a self, simd: S, state: &'a [u64]) -> Inputs<'a, S, V> {
+    pub fn over<S: Simd, V: Lanes<S>>(self, simd: S, state: &'a [u64]) -> Inputs<'a, S, V> {
         assert!(state.len() / V::LEN > self.neurons);
-        Inputs { simd, terms: &self.terms, state, vector: PhantomData }
+        Inputs { simd, terms: self.terms, state, vector: PhantomData }
     }
 }
 
 /// Some terms, and a state that is long enough for them.
 #[derive(Clone, Copy)]
 pub(super) struct Inputs<'a, S, V> {
-    simd: S,
+    pub simd: S,
     terms: &'a [Term],
     state: &'a [u64],
     vector: PhantomData<V>,
 }
 
 impl<S: Simd, V: Lanes<S>> Inputs<'_, S, V> {
+    /// The terms from `first` on.
     #[inline(always)]
-    pub fn part(self, first: usize, count: usize) -> Self {
-        Self { terms: &self.terms[first..][..count], ..self }
+    pub fn from(self, first: u32) -> Self {
+        Self { terms: &self.terms[first as usize..], ..self }
     }
 
+    /// Takes the next `count` terms, and adds them to a counter.
     #[inline(always)]
-    pub fn add_to<const P: usize>(self, counter: &mut Counter<V, P>) {
+    pub fn add_to<const P: usize>(&mut self, counter: &mut Counter<V, P>, count: usize) {
+        let terms = self.terms.split_off(..count).expect("the shape has so many terms");
         counter.add(
-            self.terms,
+            terms,
             #[inline(always)]
             |term| self.fetch(term),
         );
     }
 
-    /// The majority of the seven terms at this place among all the sevens.
+    /// Takes the next seven terms, and counts them.
     #[inline(always)]
-    pub fn majority_of_seven(self, place: usize) -> V {
-        majority_of_seven(
-            &self.terms.as_chunks().0[place],
+    pub fn count_seven(&mut self) -> Counter<V, 3> {
+        let seven;
+        (seven, self.terms) = self.terms.split_first_chunk().expect("the neuron has seven terms");
+        Counter::of_seven(
+            seven,
             #[inline(always)]
             |term| self.fetch(term),
         )
@@ -91,7 +105,7 @@ impl<S: Simd, V: Lanes<S>> Inputs<'_, S, V> {
     fn fetch(self, term: &Term) -> V {
         // SAFETY: the term is one of `self.terms`, so `Terms::push` made `source_bytes` eight times
         // a source no greater than the number of neurons. This is therefore the aligned start of
-        // that source's `V::LEN` words, and `Terms::over` has checked that the state has them.
+        // that source's `V::LEN` words, and `View::over` has checked that the state has them.
         #[allow(unsafe_code)]
         let source = unsafe {
             std::slice::from_raw_parts(

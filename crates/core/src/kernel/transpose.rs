@@ -3,23 +3,23 @@
 //!
 //! Image `i` lives in word `i % V::LEN` of a vector, at bit `i / V::LEN`. The words of `V::LEN`
 //! consecutive images are first interleaved into a row of vectors. Then each column of 64 vectors
-//! is transposed as a 64×64 bit matrix, in every word at once.
+//! is transposed as a 64×64 bit matrix, in every word at once. That is done a tile of columns at a
+//! time, so that the rows stay in the cache.
 
-use std::slice::{Chunks, ChunksMut};
-
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use sparsefield_base::clear_padding;
 
-use super::lanes::{Lanes, exchange_bits, load, store, unroll};
+use super::lanes::{Lanes, apart, exchange_bits, load, store, unroll};
+use crate::level::Width;
 
-/// The vectors that a buffer needs, both as state and as staging area.
-pub(crate) fn vectors(neurons: usize) -> usize {
-    64 * row_length(neurons)
-}
+/// The words of each image in one tile.
+const TILE: usize = 64;
+/// The vectors in a row of a tile. It is odd, so that a column does not fall into one set of the cache.
+const ROW: usize = TILE + 1;
 
-/// Odd and above the word count, so that a column does not fall into one set of the cache.
-fn row_length(neurons: usize) -> usize {
-    (neurons.div_ceil(64) + 1) | 1
+/// The words that a buffer needs, both as state and as staging area.
+pub(crate) fn words(neurons: usize, width: Width) -> usize {
+    (neurons.div_ceil(64) + 1).max(ROW) * width.lanes()
 }
 
 /// The word and bit of a vector that hold image `image`.
@@ -28,7 +28,17 @@ pub(crate) fn lane<S: Simd, V: Lanes<S>>(image: usize) -> (usize, usize) {
     (image % V::LEN, image / V::LEN)
 }
 
-/// Slices packed `images` into `state`. The neuron after the last is light, and unused lanes are arbitrary.
+/// The lanes of so many images.
+#[inline(always)]
+pub(crate) fn first_lanes<S: Simd, V: Lanes<S>>(simd: S, images: usize) -> V {
+    let mut lanes = V::splat(simd, 0);
+    for (word, bit) in (0..images).map(lane::<S, V>) {
+        lanes[word] |= 1 << bit;
+    }
+    lanes
+}
+
+/// Slices packed `images` into `state`. The neuron after the last is light, and so are unused lanes.
 #[inline(always)]
 pub(crate) fn slice<S: Simd, V: Lanes<S>>(
     simd: S,
@@ -37,17 +47,45 @@ pub(crate) fn slice<S: Simd, V: Lanes<S>>(
     staging: &mut [u64],
     state: &mut [u64],
 ) {
-    let (stride, row_length) = (neurons.div_ceil(8), row_length(neurons));
-    interleave(images, stride, V::LEN, staging.chunks_mut(row_length * V::LEN));
-    let (rows, light) = (images.len().div_ceil(stride * V::LEN), V::splat(simd, 0));
-    for column in 0..neurons.div_ceil(64) {
-        let block = &mut state[64 * V::LEN * column..][..64 * V::LEN];
-        transpose(
+    let (stride, columns, light) = (neurons.div_ceil(8), neurons.div_ceil(64), V::splat(simd, 0));
+    let rows = images.len().div_ceil(stride * V::LEN);
+    for tile in (0..columns).step_by(TILE) {
+        let width = TILE.min(columns - tile);
+        apart(
             simd,
             #[inline(always)]
-            |row| if row < rows { load(simd, staging, row * row_length + column) } else { light },
+            || {
+                for (group, row) in images.chunks(stride * V::LEN).zip(staging.chunks_mut(ROW * V::LEN)) {
+                    for first in (0..width).step_by(V::LEN) {
+                        let (start, mut square) = (8 * (tile + first), [light; 8]);
+                        for (way, vector) in square.iter_mut().enumerate().take(V::LEN) {
+                            *vector = read(
+                                simd,
+                                group.get(way * stride + start..(way + 1) * stride).unwrap_or_default(),
+                            );
+                        }
+                        for (column, &vector) in transpose_words(square).iter().enumerate().take(V::LEN) {
+                            store(vector, row, first + column);
+                        }
+                    }
+                }
+            },
+        );
+        apart(
+            simd,
             #[inline(always)]
-            |bit, vector| store(vector, block, bit ^ HIGH_BIT_FIRST),
+            || {
+                for (column, block) in state.chunks_exact_mut(64 * V::LEN).skip(tile).take(width).enumerate()
+                {
+                    transpose(
+                        simd,
+                        #[inline(always)]
+                        |row| if row < rows { load(simd, staging, row * ROW + column) } else { light },
+                        #[inline(always)]
+                        |bit, vector| store(vector, block, bit ^ HIGH_BIT_FIRST),
+                    );
+                }
+            },
         );
     }
     store(light, state, neurons);
@@ -62,53 +100,83 @@ pub(crate) fn unslice<S: Simd, V: Lanes<S>>(
     staging: &mut [u64],
     images: &mut [u8],
 ) {
-    let row_length = row_length(neurons);
-    let rows = images.len().div_ceil(neurons.div_ceil(8) * V::LEN);
-    for column in 0..neurons.div_ceil(64) {
-        let block = &state[64 * V::LEN * column..][..64 * V::LEN];
-        transpose::<S, V>(
+    let (stride, columns) = (neurons.div_ceil(8), neurons.div_ceil(64));
+    let rows = images.len().div_ceil(stride * V::LEN);
+    for tile in (0..columns).step_by(TILE) {
+        let width = TILE.min(columns - tile);
+        apart(
             simd,
             #[inline(always)]
-            |bit| load(simd, block, bit ^ HIGH_BIT_FIRST),
+            || {
+                for (column, block) in state.chunks_exact(64 * V::LEN).skip(tile).take(width).enumerate() {
+                    transpose::<S, V>(
+                        simd,
+                        #[inline(always)]
+                        |bit| load(simd, block, bit ^ HIGH_BIT_FIRST),
+                        #[inline(always)]
+                        |row, vector| {
+                            if row < rows {
+                                store(vector, staging, row * ROW + column)
+                            }
+                        },
+                    );
+                }
+            },
+        );
+        apart(
+            simd,
             #[inline(always)]
-            |row, vector| {
-                if row < rows {
-                    store(vector, staging, row * row_length + column)
+            || {
+                for (group, row) in images.chunks_mut(stride * V::LEN).zip(staging.chunks(ROW * V::LEN)) {
+                    for first in (0..width).step_by(V::LEN) {
+                        let (start, mut square) = (8 * (tile + first), [V::splat(simd, 0); 8]);
+                        for (column, vector) in square.iter_mut().enumerate().take(V::LEN) {
+                            *vector = load(simd, row, first + column);
+                        }
+                        for (way, &vector) in transpose_words(square).iter().enumerate().take(V::LEN) {
+                            write(
+                                vector,
+                                group.get_mut(way * stride + start..(way + 1) * stride).unwrap_or_default(),
+                            );
+                        }
+                    }
                 }
             },
         );
     }
-    separate(staging.chunks(row_length * V::LEN), V::LEN, neurons, images);
+    images.chunks_mut(stride).for_each(|image| clear_padding(neurons, image));
 }
 
-/// Fills each row with the words of `ways` images, taking one from each in turn.
-#[inline(never)]
-fn interleave(images: &[u8], stride: usize, ways: usize, rows: ChunksMut<u64>) {
-    for (group, row) in images.chunks(stride * ways).zip(rows) {
-        for (way, image) in group.chunks(stride).enumerate() {
-            let (words, rest) = image.as_chunks::<8>();
-            for (index, word) in words.iter().enumerate() {
-                row[index * ways + way] = u64::from_le_bytes(*word);
-            }
-            row[words.len() * ways + way] =
-                rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        }
+/// The first vector of `bytes`, with zeros for any that are missing.
+#[inline(always)]
+fn read<S: Simd, V: Lanes<S>>(simd: S, bytes: &[u8]) -> V {
+    let mut padded = [0; 64];
+    let whole = bytes.get(..8 * V::LEN).unwrap_or_else(|| {
+        padded[..bytes.len()].copy_from_slice(bytes);
+        &padded[..8 * V::LEN]
+    });
+    V::from_bytes(V::ByteVector::from_slice(simd, whole))
+}
+
+/// Writes as much of a vector as `bytes` has room for.
+#[inline(always)]
+fn write<S: Simd, V: Lanes<S>>(vector: V, bytes: &mut [u8]) {
+    match bytes.get_mut(..8 * V::LEN) {
+        Some(whole) => vector.to_bytes().store_slice(whole),
+        None => bytes.copy_from_slice(&vector.to_bytes().as_slice()[..bytes.len()]),
     }
 }
 
-/// The reverse of [`interleave`].
-#[inline(never)]
-fn separate(rows: Chunks<u64>, ways: usize, neurons: usize, images: &mut [u8]) {
-    for (group, row) in images.chunks_mut(neurons.div_ceil(8) * ways).zip(rows) {
-        for (way, image) in group.chunks_mut(neurons.div_ceil(8)).enumerate() {
-            let (words, rest) = image.as_chunks_mut::<8>();
-            for (index, word) in words.iter_mut().enumerate() {
-                *word = row[index * ways + way].to_le_bytes();
-            }
-            rest.copy_from_slice(&row[words.len() * ways + way].to_le_bytes()[..rest.len()]);
-            clear_padding(neurons, image);
-        }
-    }
+/// Transposes the square of words in the first `V::LEN` vectors, by perfect shuffles.
+#[inline(always)]
+fn transpose_words<S: Simd, V: Lanes<S>>(mut square: [V; 8]) -> [V; 8] {
+    unroll!(ROUND in [1, 2, 4] => if ROUND < V::LEN {
+        let before = square;
+        unroll!(PAIR in [0, 1, 2, 3] => if PAIR < V::LEN / 2 {
+            (square[2 * PAIR], square[2 * PAIR + 1]) = before[PAIR].interleave(before[PAIR + V::LEN / 2]);
+        });
+    });
+    square
 }
 
 /// Packed pixels start at the high bit of a byte, so bit `b` of a word is pixel `b ^ 7`.
