@@ -44,6 +44,7 @@ pub use damage::{Damage, Side};
 pub use find::{Found, find};
 pub use framing::Framing;
 pub use input::Input;
+pub use noise::Noise;
 pub use read::{Loaded, Mask, read};
 pub use set::{ImageSet, Masks, tones_notice};
 pub use sheet::{Panel, write_sheet};

@@ -4,7 +4,7 @@ use sparsefield_base::{Bitmap, Random};
 
 /// Noise that is rounded to whole samples. It is drawn by comparing integers, so a seed gives the
 /// same on every machine.
-pub(crate) struct Noise {
+pub struct Noise {
     /// For each step from −255 to 254, the chance that the noise is at most that, in 2³²nds.
     at_most: [u32; 510],
 }
@@ -19,7 +19,18 @@ impl Noise {
         Self { at_most: std::array::from_fn(at_most) }
     }
 
-    pub fn apply(&self, image: &Bitmap, random: &mut Random) -> Bitmap {
+    /// The mean of `value` over the samples that the noise makes of this one.
+    pub fn mean(&self, sample: u8, value: impl Fn(u8) -> f64) -> f64 {
+        let at_most = |level: u8| match level {
+            255 => 1.0,
+            _ => f64::from(self.at_most[255 + usize::from(level) - usize::from(sample)]) / 2f64.powi(32),
+        };
+        (0..=255u8)
+            .map(|level| (at_most(level) - level.checked_sub(1).map_or(0.0, at_most)) * value(level))
+            .sum()
+    }
+
+    pub(crate) fn apply(&self, image: &Bitmap, random: &mut Random) -> Bitmap {
         // Where each 1,024th of the chances starts, from which the step is seldom far.
         let starts: [u16; 1024] = std::array::from_fn(|part| {
             self.at_most.partition_point(|&chance| chance <= (part as u32) << 22) as u16

@@ -37,7 +37,7 @@ pub(crate) fn train(job: Job) -> Result<Trained> {
     if !settings.rewire {
         return Trained::verify(&mut draft, job);
     }
-    let candidates = Candidates::new(job, Lessons::for_job(job))?;
+    let candidates = Candidates::new(job, Lessons::for_job(job)?)?;
     let effort = Effort {
         loyalty: REWIRING_LOYALTY,
         length_price: REWIRING_LENGTH,

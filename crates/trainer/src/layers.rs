@@ -1,15 +1,18 @@
 //! Grey and colour, as a core and its readouts.
 //!
-//! Noise leaves nothing of a picture's fine bits, so no link comes from them. The top planes are the
-//! core: a memory of their own, which is trained as any other. Every other neuron is a readout. It
-//! listens to the core, and need only be right once that is.
+//! A few planes are the core: a memory of their own, which is trained as any other. Every other
+//! neuron is a readout. It listens to the core, and need only be right once that is.
+//!
+//! The core has the top plane, since that is what noise leaves. But pictures are much alike there, so
+//! with many images it has the lowest plane too. That is nearly random, and so tells them apart best.
 
-use sparsefield_base::{Layout, Result};
-use sparsefield_core::{Model, Network};
+use sparsefield_base::Result;
+use sparsefield_core::Model;
 
 use crate::draft::{Draft, Link, Neuron};
 use crate::job::Job;
 use crate::lessons::Lessons;
+use crate::planes::Planes;
 use crate::targets::Targets;
 use crate::trained::Trained;
 use crate::tuning::*;
@@ -22,50 +25,82 @@ pub(crate) fn in_layers(
     before: Option<&Model>,
     method: impl FnOnce(Job, Option<&Model>) -> Result<Trained>,
 ) -> Result<Trained> {
-    let layout = core_layout(job, before)?;
-    if layout == job.targets.layout {
+    let planes = core_planes(job, before)?;
+    if planes == job.targets.planes {
         return method(job, before);
     }
-    let core = Job { targets: &job.targets.coarse(layout, job.workers)?, ..job };
+    let core = Job { targets: &job.targets.cut(&planes, job.workers)?, ..job };
     let start = before.map(|model| {
         let mut draft = Draft::of(model);
-        draft.neurons.truncate(layout.neurons());
+        let in_part = |neuron| planes.in_part(neuron).expect("the core holds every source");
+        draft.neurons = (0..core.neurons())
+            .map(|own| renumbered(&draft.neurons[planes.in_whole(own)], in_part))
+            .collect();
         draft.build(core)
     });
     let Trained { model, report } = method(core, start.transpose()?.as_ref())?;
-    let readouts = Job { targets: &job.targets.read_out_from(layout), ..job };
-    let mut trained = Trained::verify(&mut with_readouts(&model, before, readouts)?, job)?;
+    let readouts = Job { targets: &job.targets.read_out_from(&planes), ..job };
+    let mut trained = Trained::verify(&mut with_readouts(&model, &planes, before, readouts)?, job)?;
     trained.report.error_by_epoch = report.error_by_epoch;
     Ok(trained)
 }
 
 /// The fewest planes that tell the images well apart, and that hold every source of `before`.
-fn core_layout(job: Job, before: Option<&Model>) -> Result<Layout> {
-    let Targets { layout, images, .. } = job.targets;
+fn core_planes(job: Job, before: Option<&Model>) -> Result<Planes> {
+    let Targets { layout, images, planes: all, .. } = job.targets;
+    let bits = layout.tones().bits();
     // So few sources would need a far larger fan-out than the links suggest.
-    if job.settings.max_fan_out.is_some() || layout.tones().bits() == 1 {
-        return Ok(*layout);
+    if job.settings.max_fan_out.is_some() || bits == 1 {
+        return Ok(all.clone());
     }
-    let in_use = before.and_then(|model| model.topology().sources().max()).map_or(0, |source| source + 1);
+    let mut in_use = vec![false; bits];
+    before
+        .iter()
+        .flat_map(|model| model.topology().sources())
+        .for_each(|source| in_use[source / layout.samples()] = true);
+    let fine = Some(bits - 1).filter(|&bit| images.len() > FEW_IMAGES && is_grainy(bit, job));
     let wanted = CORE_SOURCES * job.settings.links.unwrap_or(images.len().max(MODEST_LINKS));
-    for core in (1..layout.tones().bits()).map(|bits| layout.coarse(bits)) {
-        let coarse: Vec<_> = images.iter().map(|image| image.with_planes_of(core)).collect();
-        let stands_apart = |a: usize| {
-            Ok((0..a).all(|b| {
-                coarse[a].distance(&coarse[b]) >= layout.samples() / CORE_DISTANCE || images[a] == images[b]
-            }))
-        };
-        if core.neurons() >= in_use.max(wanted)
-            && !job.workers.map("comparing", 0..images.len(), stands_apart)?.contains(&false)
+    for top in (1 + usize::from(images.len() > OVERFULL_IMAGES)..bits).map(|top| Planes::of(*layout, 0..top))
+    {
+        let core = top.with((0..bits).filter(|&bit| in_use[bit]).chain(fine));
+        if core.layout().neurons() >= wanted
+            && alike_in(&top, job)? <= images.len() / CORE_EXCEPTIONS
+            && alike_in(&core, job)? == 0
         {
             return Ok(core);
         }
     }
-    Ok(*layout)
+    Ok(all.clone())
 }
 
-fn with_readouts(core: &Model, before: Option<&Model>, job: Job) -> Result<Draft> {
-    let (links, first) = (core.topology().links(), core.layout().neurons());
+/// Whether a bit differs from one image to the next almost as if by chance, as the lowest does in photos.
+fn is_grainy(bit: usize, Job { targets, .. }: Job) -> bool {
+    let planes = Planes::of(targets.layout, [bit]);
+    let differing =
+        targets.images.windows(2).map(|pair| planes.cut(&pair[0]).distance(&planes.cut(&pair[1])));
+    differing.sum::<usize>() as f64 >= GRAINY * (targets.count() * targets.layout.samples()) as f64
+}
+
+/// The images that these planes leave too like an earlier one.
+fn alike_in(planes: &Planes, job: Job) -> Result<usize> {
+    let Targets { layout, images, .. } = job.targets;
+    let parts: Vec<_> = images.iter().map(|image| planes.cut(image)).collect();
+    let is_alike = |a: usize| {
+        Ok((0..a).any(|b| {
+            parts[a].distance(&parts[b]) < layout.samples().div_ceil(CORE_DISTANCE) && images[a] != images[b]
+        }))
+    };
+    Ok(job.workers.map("comparing", 0..images.len(), is_alike)?.into_iter().filter(|&alike| alike).count())
+}
+
+fn renumbered(neuron: &Neuron, number: impl Fn(usize) -> usize) -> Neuron {
+    let links = neuron.links.iter().map(|link| Link { source: number(link.source as usize) as u32, ..*link });
+    Neuron { links: links.collect(), bias: neuron.bias }
+}
+
+fn with_readouts(core: &Model, planes: &Planes, before: Option<&Model>, job: Job) -> Result<Draft> {
+    let links = core.topology().links();
+    let readouts = Vec::from_iter((0..job.neurons()).filter(|&own| job.targets.is_listener(own)));
     let candidates = Candidates::new(job, Lessons::clean(job.targets))?;
     let search = Search::quick(job, &candidates, links);
     let mut draft = match before {
@@ -75,19 +110,24 @@ fn with_readouts(core: &Model, before: Option<&Model>, job: Job) -> Result<Draft
         None => {
             let needed = ((job.targets.count() / IMAGES_PER_READOUT_LINK) | 1).max(FEWEST_LINKS).min(links);
             let mut draft = Search { links: needed, effort: Effort::readout(), ..search }.wire()?;
-            job.workers.each("", draft.neurons[first..].iter_mut(), |neuron| fill_up(neuron, links))?;
+            job.workers.each("", readouts.iter(), |&own| fill_up(&mut draft.neurons[own], links, planes))?;
             draft
         }
     };
-    draft.neurons.splice(..first, Draft::of(core).neurons);
+    for (own, neuron) in Draft::of(core).neurons.iter().enumerate() {
+        draft.neurons[planes.in_whole(own)] = renumbered(neuron, |source| planes.in_whole(source));
+    }
     let mending = Effort { loyalty: EDITING_LOYALTY[0], ..Effort::quick() };
     for (round, effort) in [mending, Effort::thorough()].into_iter().enumerate() {
-        let trouble = |own: usize| {
-            Ok(Trouble { images: misread(own, &draft.neurons[own], job.targets), ..Trouble::default() })
+        let trouble = |&own: &usize| {
+            Ok((
+                own,
+                Trouble { images: misread(own, &draft.neurons[own], job.targets), ..Trouble::default() },
+            ))
         };
-        let troubles = (first..).zip(job.workers.map("checking", first..job.neurons(), trouble)?);
-        let troubles: Vec<_> = troubles.filter(|(_, trouble)| !trouble.images.is_empty()).collect();
-        if !troubles.is_empty() || draft.neurons[first].links.len() != links {
+        let mut troubles = job.workers.map("checking", readouts.iter(), trouble)?;
+        troubles.retain(|(_, trouble)| !trouble.images.is_empty());
+        if !troubles.is_empty() || draft.neurons[readouts[0]].links.len() != links {
             Search { effort, ..search }.revise(&mut draft.neurons, troubles.into_iter(), round)?;
         }
     }
@@ -95,10 +135,11 @@ fn with_readouts(core: &Model, before: Option<&Model>, job: Job) -> Result<Draft
 }
 
 /// Every neuron has the same number of links, so a readout's spare ones have no weight.
-fn fill_up(neuron: &mut Neuron, links: usize) {
+fn fill_up(neuron: &mut Neuron, links: usize, core: &Planes) {
     let mut taken: Vec<_> = neuron.links.iter().map(|link| link.source).collect();
     taken.sort_unstable();
-    let spare = (0..).filter(|source| taken.binary_search(source).is_err()).take(links - taken.len());
+    let sources = (0..core.layout().neurons()).map(|source| core.in_whole(source) as u32);
+    let spare = sources.filter(|source| taken.binary_search(source).is_err()).take(links - taken.len());
     neuron.links.extend(spare.map(|source| Link { source, weight: 0 }));
 }
 

@@ -1,6 +1,6 @@
 //! Training with learned wiring: how many links to take, and how hard to search.
 
-use sparsefield_base::Result;
+use sparsefield_base::{Result, limits};
 
 use crate::job::Job;
 use crate::layers::in_layers;
@@ -8,6 +8,7 @@ use crate::lessons::Lessons;
 use crate::limits::most_allowed;
 use crate::polish::{polish, varying};
 use crate::practice::{Attempt, practise};
+use crate::report::ImageReport;
 use crate::trained::Trained;
 use crate::tuning::*;
 use crate::wiring::{Candidates, Effort, Search};
@@ -18,23 +19,33 @@ pub(crate) fn train(job: Job) -> Result<Trained> {
 
 pub(crate) fn attempt(job: Job) -> Result<Attempt> {
     let most = most_allowed(job.targets.layout, job.settings)?;
-    let candidates = Candidates::new(job, Lessons::for_job(job))?;
-    // The sampled loss knows only flips, and would let shades start on rungs that cannot hold them.
-    let images = job.targets.count();
-    let (fewest, enough) = if job.targets.have_shades() { (images | 1, 2 * images) } else { (0, images) };
-    let search =
-        Search::quick(job, &candidates, job.settings.links.unwrap_or(fewest.max(FEWEST_LINKS).min(most)));
+    let candidates = Candidates::new(job, Lessons::for_job(job)?)?;
+    let (fewest, enough) = links_to_try(job);
+    let search = Search::quick(job, &candidates, job.settings.links.unwrap_or(fewest.min(most)));
     match job.settings.links {
         Some(_) => with_links(search, search.sampled_loss()?, &mut Vec::new()),
-        None => with_enough_links(search, most.min(enough.max(MODEST_LINKS))),
+        None => with_enough_links(search, most.min(enough)),
     }
+}
+
+/// The first and last rung of the climb.
+fn links_to_try(job: Job) -> (usize, usize) {
+    let images = job.targets.count();
+    if !job.targets.have_shades() {
+        return (FEWEST_LINKS, images.max(MODEST_LINKS));
+    }
+    // The sampled loss knows only clean images, and would let shades start on rungs that cannot hold them.
+    let enough = (2 * images + 1).clamp(MODEST_LINKS, limits::LINKS - 1);
+    (if images > ROOMY_IMAGES { enough } else { (images | 1).max(FEWEST_LINKS) }, enough)
 }
 
 /// Climbs through odd numbers of links, which cannot tie, until nothing is wanting.
 fn with_enough_links(first: Search, most: usize) -> Result<Attempt> {
     let next = |&links: &usize| {
         let ceiling = if links < MODEST_LINKS { MODEST_LINKS.min(most) } else { most };
-        (links < most).then(|| ((links * 4 / 3) | 1).min(ceiling))
+        let more =
+            if first.job.targets.have_shades() && links >= MODEST_LINKS { 2 * links } else { links * 4 / 3 };
+        (links < most).then(|| (more | 1).min(ceiling))
     };
     let (mut best, mut fruitless, mut stress) = (None::<Attempt>, 0, Vec::new());
     for links in std::iter::successors(Some(first.links), next) {
@@ -56,7 +67,7 @@ fn with_enough_links(first: Search, most: usize) -> Result<Attempt> {
         let kept = best.into_iter().fold(attempt, |attempt, best| best.unless_beaten(attempt, gain));
         fruitless +=
             usize::from(links >= MODEST_LINKS && kept.trained.report.links < links && !is_overloaded);
-        if (kept.undoes_noise() && links >= EVERYDAY_LINKS) || fruitless == 2 {
+        if (kept.undoes_noise() && links >= EVERYDAY_LINKS.max(first.links + 1)) || fruitless == 2 {
             return Ok(kept);
         }
         best = Some(kept);
@@ -73,8 +84,13 @@ fn with_links(quick: Search, loss: f32, stress: &mut Vec<f32>) -> Result<Attempt
     }
     let first =
         (loss < DOUBTFUL_LOSS).then(|| practise(quick, stress, |search| search.wire())).transpose()?;
+    // Corrected weights know only the clean images, which is no gain in shades once those are stable.
+    let is_final = |first: &Attempt| {
+        let is_stable = first.trained.report.images.iter().all(ImageReport::stored);
+        first.undoes_noise() || (job.targets.have_shades() && (is_stable || quick.links > MOST_THOROUGH))
+    };
     let first = match first {
-        Some((first, _)) if first.undoes_noise() => return Ok(first),
+        Some((first, _)) if is_final(&first) => return Ok(first),
         first => first.map(|(first, _)| first),
     };
     // Every link is needed against noise now, so nothing else is rehearsed.

@@ -11,16 +11,17 @@ use sparsefield_base::{Bitmap, Result, Size, Stack};
 use sparsefield_core::Lookup;
 use sparsefield_image::{Damage, Side};
 
+use crate::fading::Fading;
 use crate::job::Job;
 use crate::targets::Targets;
 use crate::tuning::*;
 
-/// Regions are the quarters of the frame, row by row.
+/// Regions are the quarters of the frame, row by row or, in grey and colour, the bits of a sample.
 pub(crate) const REGIONS: usize = 4;
 /// Each drill's lessons and features are padded to a multiple of this.
 pub(crate) const PADDING: usize = 8;
 
-/// One kind of damage.
+/// One kind of damage. Drills with the same first lesson add up.
 #[derive(Clone)]
 pub(crate) struct Drill {
     /// The damage that it stands for, if real recalls of that should be tried too.
@@ -28,8 +29,8 @@ pub(crate) struct Drill {
     /// The features that its lessons read, one each, and the place of the first lesson.
     pub features: Range<usize>,
     pub first_lesson: usize,
-    pub gain: [f32; REGIONS],
-    pub offset: [f32; REGIONS],
+    /// The gain and offset in each region.
+    pub means: [(f32, f32); REGIONS],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,8 +48,8 @@ pub(crate) struct Lesson {
 
 pub(crate) struct Lessons<'a> {
     pub targets: &'a Targets,
-    /// Images that must lead elsewhere from now on. Their values are features too.
-    pub forgotten: Option<Targets>,
+    /// Features besides the targets: images that must lead elsewhere, and digits of a [`Fading`].
+    pub further: Vec<Targets>,
     pub drills: Vec<Drill>,
     pub lessons: Vec<Lesson>,
     pub features: usize,
@@ -63,8 +64,12 @@ impl<'a> Lessons<'a> {
     }
 
     /// All that the job rehearses.
-    pub fn for_job(job: Job<'a>) -> Self {
-        if Self::rehearses(job) { Self::plain(job.targets).rehearsed() } else { Self::plain(job.targets) }
+    pub fn for_job(job: Job<'a>) -> Result<Self> {
+        let Job { targets, .. } = job;
+        if targets.layout.tones().bits() > 1 {
+            return Self::clean(targets).faded(job);
+        }
+        Ok(if Self::rehearses(job) { Self::plain(targets).rehearsed() } else { Self::plain(targets) })
     }
 
     /// The clean images, and their flips.
@@ -78,8 +83,14 @@ impl<'a> Lessons<'a> {
     /// The clean images alone.
     pub fn clean(targets: &'a Targets) -> Self {
         let features = targets.count().next_multiple_of(PADDING);
-        let mut lessons =
-            Self { targets, forgotten: None, drills: Vec::new(), lessons: Vec::new(), features, regions: 1 };
+        let mut lessons = Self {
+            targets,
+            further: Vec::new(),
+            drills: Vec::new(),
+            lessons: Vec::new(),
+            features,
+            regions: 1,
+        };
         let lesson = Lesson { weight: 0.5, scale: 1.0, reach: 1.0, is_clean: true, ..Lesson::default() };
         lessons.add_for_each_image([(1.0, 0.0); REGIONS], lesson);
         lessons
@@ -108,6 +119,36 @@ impl<'a> Lessons<'a> {
         self
     }
 
+    /// Also Gaussian noise: heavy, and light too if bits below the top are there to survive that.
+    fn faded(mut self, job: Job) -> Result<Self> {
+        let (bits, images) = (job.targets.planes.bits(), job.targets.count());
+        let Rehearsal { heavy, light, weight, leniency } =
+            if images <= ROOMY_IMAGES { ROOMY } else { PACKED };
+        let lesson = |scale| Lesson { weight, scale, reach: NOISE_REACH, ..Lesson::default() };
+        self.regions = bits.len().min(REGIONS);
+        // A second digit would split the large classes of a few images into frail ones.
+        self.add_noise(heavy.0, if images <= FEW_IMAGES { 1 } else { 2 }, lesson(heavy.1), job)?;
+        if bits.contains(&1) {
+            self.add_noise(light.0, 1, lesson(light.1), job)?;
+        }
+        self.lessons.iter_mut().for_each(|lesson| lesson.scale *= leniency);
+        Ok(self)
+    }
+
+    fn add_noise(&mut self, deviation: f64, digits: usize, lesson: Lesson, job: Job) -> Result<()> {
+        let (fading, bits) = (Fading::new(deviation, digits, job), job.targets.planes.bits());
+        // The last region stands for all the planes that are left.
+        let bit_of =
+            |region: usize| bits[if region + 1 < bits.len().min(REGIONS) { region } else { bits.len() - 1 }];
+        let means = |digit: usize| std::array::from_fn(|region| fading.mean(bit_of(region), digit));
+        let first_lesson = self.add_for_each_image(means(0), lesson).first_lesson;
+        for digit in 1..digits {
+            let features = self.add_features(fading.columns(digit, job)?);
+            self.drills.push(Drill { damage: None, features, first_lesson, means: means(digit) });
+        }
+        Ok(())
+    }
+
     /// Also leads each of `images` to the stored image that is nearest to it.
     pub fn forgetting(mut self, images: &Stack, job: Job) -> Result<Self> {
         let lookup = Lookup::new(&self.targets.images);
@@ -115,9 +156,16 @@ impl<'a> Lessons<'a> {
         let heirs: Vec<_> = images.iter().map(nearest).collect();
         let weight = (self.targets.count() as f32 / heirs.len() as f32).min(MOST_FORGETTING);
         let lesson = Lesson { weight, scale: 1.0, reach: 1.0, ..Lesson::default() };
-        self.add(self.features, heirs.into_iter(), [(1.0, 0.0); REGIONS], lesson);
-        self.features += images.len().next_multiple_of(PADDING);
-        Ok(Self { forgotten: Some(Targets::new(images, job.workers)?), ..self })
+        let features = self.add_features(Targets::new(images, job.workers)?);
+        self.add(features.start, heirs.into_iter(), [(1.0, 0.0); REGIONS], lesson);
+        Ok(self)
+    }
+
+    fn add_features(&mut self, further: Targets) -> Range<usize> {
+        let first = self.features;
+        self.features += further.count().next_multiple_of(PADDING);
+        self.further.push(further);
+        first..self.features
     }
 
     fn add_for_each_image(&mut self, means: [(f32, f32); REGIONS], lesson: Lesson) -> &mut Drill {
@@ -139,8 +187,7 @@ impl<'a> Lessons<'a> {
             damage: None,
             features: first_feature..first_feature + self.lessons.len() - first_lesson,
             first_lesson,
-            gain: means.map(|(gain, _)| gain),
-            offset: means.map(|(_, offset)| offset),
+            means,
         });
         self.drills.last_mut().expect("it has just been added")
     }
@@ -150,6 +197,9 @@ impl<'a> Lessons<'a> {
     }
 
     pub fn region_of(&self, neuron: usize) -> usize {
+        if !self.is_rehearsed() {
+            return (neuron / self.targets.layout.samples()).min(self.regions - 1);
+        }
         let (size, (x, y)) = (self.targets.layout.size(), self.targets.layout.position(neuron));
         let is_at = |side: Side| self.regions > 1 && side.covers(0.5, size, x as usize, y as usize);
         usize::from(is_at(Side::Right)) + 2 * usize::from(is_at(Side::Bottom))
@@ -158,7 +208,7 @@ impl<'a> Lessons<'a> {
     /// A neuron's features, each +1 or −1, or 0 for padding.
     pub fn features_of(&self, neuron: usize) -> Vec<f32> {
         let mut features = Vec::with_capacity(self.features);
-        for images in [self.targets].into_iter().chain(&self.forgotten) {
+        for images in [self.targets].into_iter().chain(&self.further) {
             features.extend((0..images.count()).map(|image| images.spin(neuron, image) as f32));
             features.resize(features.len().next_multiple_of(PADDING), 0.0);
         }
@@ -166,11 +216,13 @@ impl<'a> Lessons<'a> {
     }
 
     /// The mean input in each lesson from a source with these features.
-    pub fn means(&self, features: &[f32], region: usize) -> impl Iterator<Item = f32> {
-        self.drills.iter().flat_map(move |drill| {
-            features[drill.features.clone()]
-                .iter()
-                .map(move |feature| drill.gain[region] * feature + drill.offset[region])
-        })
+    pub fn means(&self, features: &[f32], region: usize) -> Vec<f32> {
+        let mut means = vec![0.0; self.lessons.len()];
+        for drill in &self.drills {
+            let (gain, offset) = drill.means[region];
+            let lessons = means[drill.first_lesson..].iter_mut().zip(&features[drill.features.clone()]);
+            lessons.for_each(|(mean, feature)| *mean += gain * feature + offset);
+        }
+        means
     }
 }

@@ -38,7 +38,7 @@ impl Attempt {
                 cases.iter().filter(|case| case.wrong > 0).map(|case| drill.first_lesson + case.image),
             );
         }
-        if !shortfalls.is_empty() {
+        if !shortfalls.is_empty() || job.targets.layout.tones().bits() > 1 {
             shortfalls.push(shortfall(&findable(Trial::harsh(job))?));
         }
         failed.sort_unstable();

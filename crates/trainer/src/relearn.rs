@@ -16,17 +16,16 @@ use crate::wiring::{Candidates, Effort, Search, Trouble};
 /// Keeps as many of the model's links as it can without recalling worse than fresh training would.
 pub(crate) fn relearn(model: &Model, removed: &Stack, job: Job) -> Result<Trained> {
     in_layers(job, Some(model), |job, core| {
-        let layout = job.targets.layout;
         let removed = removed
             .iter()
-            .map(|image| image.with_planes_of(layout))
+            .map(|image| job.targets.planes.cut(&image))
             .filter(|image| !job.targets.images.contains(image));
-        relearn_core(core.unwrap_or(model), &Stack::collect(layout, removed), job)
+        relearn_core(core.unwrap_or(model), &Stack::collect(job.targets.layout, removed), job)
     })
 }
 
 fn relearn_core(model: &Model, removed: &Stack, job: Job) -> Result<Trained> {
-    let lessons = Lessons::for_job(job);
+    let lessons = Lessons::for_job(job)?;
     let candidates =
         Candidates::new(job, if removed.is_empty() { lessons } else { lessons.forgetting(removed, job)? })?;
     let with_memories = |attempt: Attempt| {

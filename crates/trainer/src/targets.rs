@@ -3,6 +3,8 @@
 use sparsefield_base::{Bitmap, Layout, Result, Stack, Tones, Workers};
 use sparsefield_core::columns;
 
+use crate::planes::Planes;
+
 /// Two images that are equal, or that differ in one pixel. That pixel's neuron sees the same inputs
 /// in both, so at most one of them can be stable.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -20,10 +22,12 @@ pub(crate) struct Targets {
     pub layout: Layout,
     pub images: Vec<Bitmap>,
     pub twins: Vec<Twins>,
-    /// The images with all their planes, if these are only the top ones.
+    /// The planes of the originals that these images are.
+    pub planes: Planes,
+    /// The originals, if they have more planes.
     finer: Option<Vec<Bitmap>>,
-    /// If only readouts are to be wired, the neurons before them, which are their sources.
-    core: Option<usize>,
+    /// If only readouts are to be wired, the planes of their sources.
+    core: Option<Planes>,
     is_separable: Vec<bool>,
     columns: Vec<u64>,
 }
@@ -41,18 +45,27 @@ impl Targets {
         twins
             .iter()
             .for_each(|&Twins { images: [first, copy], .. }| is_separable[copy] &= is_separable[first]);
-        Ok(Self { layout, images, twins, finer: None, core: None, is_separable, columns })
+        Ok(Self {
+            layout,
+            images,
+            twins,
+            planes: Planes::all(layout),
+            finer: None,
+            core: None,
+            is_separable,
+            columns,
+        })
     }
 
-    /// The same images, with only the planes of `layout`.
-    pub fn coarse(&self, layout: Layout, workers: Workers) -> Result<Self> {
-        let images = Stack::collect(layout, self.images.iter().map(|image| image.with_planes_of(layout)));
-        Ok(Self { finer: Some(self.images.clone()), ..Self::new(&images, workers)? })
+    /// The same images, with only some of their planes.
+    pub fn cut(&self, planes: &Planes, workers: Workers) -> Result<Self> {
+        let images = Stack::collect(planes.layout(), self.images.iter().map(|image| planes.cut(image)));
+        Ok(Self { planes: planes.clone(), finer: Some(self.images.clone()), ..Self::new(&images, workers)? })
     }
 
-    /// The same images, for wiring only the neurons beyond `core`.
-    pub fn read_out_from(&self, core: Layout) -> Self {
-        Self { core: Some(core.neurons()), ..self.clone() }
+    /// The same images, for wiring only the neurons outside the `core`.
+    pub fn read_out_from(&self, core: &Planes) -> Self {
+        Self { core: Some(core.clone()), ..self.clone() }
     }
 
     /// The images that damage is done to.
@@ -65,14 +78,19 @@ impl Targets {
         self.layout.tones() != Tones::Two
     }
 
-    /// How many of the first neurons may be listened to.
+    /// How many neurons may be listened to.
     pub fn sources(&self) -> usize {
-        self.core.unwrap_or(self.layout.neurons())
+        self.core.as_ref().map_or(self.layout, Planes::layout).neurons()
+    }
+
+    /// Whether a neuron may be listened to.
+    pub fn is_source(&self, neuron: usize) -> bool {
+        self.core.as_ref().is_none_or(|core| core.in_part(neuron).is_some())
     }
 
     /// Whether a neuron's links are to be chosen.
     pub fn is_listener(&self, neuron: usize) -> bool {
-        neuron >= self.core.unwrap_or(0)
+        self.core.is_none() || !self.is_source(neuron)
     }
 
     /// Whether an image has no twin one pixel away.

@@ -81,7 +81,7 @@ impl Trial {
                 let cue = self.damage.apply(&originals[image(index)], seed, first + index)?;
                 let found = lookup.find(&cue, None, self.damage.is_one_sided());
                 Ok((
-                    cue.with_planes_of(targets.layout),
+                    targets.planes.cut(&cue),
                     found.is_some_and(|found| originals[found] == originals[image(index)]),
                 ))
             };

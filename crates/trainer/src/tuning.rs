@@ -5,6 +5,8 @@
 //! `tests/hard_sets.rs`. Held out, and measured by `scripts/damage.py`, are Cyrillic monospace and
 //! Latin italic glyphs, other silhouettes, and other dithered photos.
 //!
+//! Those for grey and colour were fitted on the first 768 CIFAR pictures, 40 faces and 100 digits.
+//!
 //! Margins are in units of ‖w‖, the length of a neuron's weights, and prices in units of its mean loss.
 
 use std::ops::RangeInclusive;
@@ -104,7 +106,11 @@ pub const QUICK: (usize, usize, usize) = (4, 1, 0);
 pub const THOROUGH: (usize, usize, usize) = (3, 3, 2);
 /// The same for a readout, which is searched again if it is wrong.
 pub const READOUT: (usize, usize, usize) = (2, 1, 0);
-/// The fewest candidates to exchange links among: four vectors of them.
+/// The most links that are exchanged after one scan. With more than so many such hands, a round has
+/// scans enough, and the search takes at most so many rounds.
+pub const HAND: usize = 64;
+pub const MANY_HANDS: (usize, usize) = (6, 2);
+/// The candidates to exchange links among: four vectors of them.
 pub const SHORTLIST: usize = 256;
 /// Up to this many candidates are all listed, for [`WHOLE_LIST_PASSES`]. Seven images make 512.
 pub const WHOLE_LIST: usize = 640;
@@ -203,13 +209,45 @@ pub const HOPELESS_LOSS: f32 = 0.36;
 
 // Grey and colour.
 
+/// How Gaussian noise is rehearsed.
+pub struct Rehearsal {
+    /// The deviation of heavy noise and of light, each with what its margins are multiplied by.
+    pub heavy: (f64, f32),
+    pub light: (f64, f32),
+    /// The weight of a lesson in noise, where a clean image has a half. More weight takes links from
+    /// the lowest plane, which masked cues need.
+    pub weight: f32,
+    /// What all margins are multiplied by. Striving for more than is in reach favours what the images
+    /// have in common, and recall then ends there.
+    pub leniency: f32,
+}
+/// For up to so many images, and for more, which cannot survive as much.
+pub const ROOMY_IMAGES: usize = 256;
+pub const ROOMY: Rehearsal = Rehearsal { heavy: (0.3, 3.0), light: (0.05, 1.5), weight: 0.12, leniency: 1.0 };
+pub const PACKED: Rehearsal =
+    Rehearsal { heavy: (0.22, 2.5), light: (0.15, 2.0), weight: 0.2, leniency: 1.35 };
+/// Beyond this many images, the second plane joins the core. That holds half as many again against
+/// noise of 0.2, and gives up heavier noise.
+pub const OVERFULL_IMAGES: usize = 512;
+/// The size of a typical input under such noise.
+pub const NOISE_REACH: f32 = 0.4;
+/// Up to this many images leave so many neurons alike that the top plane is plenty.
+pub const FEW_IMAGES: usize = 12;
+/// The lowest plane helps if images differ in this share of it. Photos do in half, and digits in a tenth.
+pub const GRAINY: f64 = 0.3;
+/// Repair goes on while one failure in this many is a near miss.
+pub const NEAR_MISSES: usize = 10;
+/// Beyond this many links, a thorough search would take many minutes.
+pub const MOST_THOROUGH: usize = 256;
 /// The Gaussian noise that such a memory is repaired on and judged by, and the noise that shows
 /// whether it has links to spare.
 pub const NOISE: f64 = 0.3;
 pub const HARSH_NOISE: f64 = 0.5;
 /// The core has at least this many neurons for each link, to choose among.
 pub const CORE_SOURCES: usize = 4;
-/// In the core, any two images differ in at least one bit for so many samples.
+/// In the core, any two images differ in at least one bit for so many samples. In its top planes,
+/// all but one image in so many do.
 pub const CORE_DISTANCE: usize = 256;
+pub const CORE_EXCEPTIONS: usize = 10;
 /// A readout needs no margin, so it starts with a link for each so many images.
 pub const IMAGES_PER_READOUT_LINK: usize = 3;

@@ -57,11 +57,8 @@ impl<'a> Candidates<'a> {
             class.members.iter().for_each(|&neuron| class_of[neuron as usize] = index as u32);
             if let Some(&first) = class.members.first() {
                 let features = lessons.features_of(first as usize);
-                means.extend(
-                    lessons
-                        .means(&features, lessons.region_of(first as usize))
-                        .map(|mean| (UNIT * mean).round_ties_even() as i8),
-                );
+                let own = lessons.means(&features, lessons.region_of(first as usize));
+                means.extend(own.into_iter().map(|mean| (UNIT * mean).round_ties_even() as i8));
                 pool.set(index, &features);
             }
             means.resize((index + 1) * lessons.lessons.len(), 0);
@@ -80,11 +77,11 @@ fn classify(job: Job, lessons: &Lessons, kin: &Kin) -> Result<[Vec<Class>; REGIO
     let mut regions: [Vec<Class>; REGIONS] = Default::default();
     job.workers.each("grouping", kin.members.iter().enumerate(), |(group, members)| {
         let mut known = HashMap::new();
-        for &neuron in members.iter().filter(|&&neuron| (neuron as usize) < job.targets.sources()) {
+        for &neuron in members.iter().filter(|&&neuron| job.targets.is_source(neuron as usize)) {
             let (own, region) = (neuron as usize, lessons.region_of(neuron as usize));
-            let forgotten = lessons.forgotten.as_ref().map(|images| images.column(own));
+            let further = Vec::from_iter(lessons.further.iter().map(|images| images.column(own)));
             let key =
-                (region, job.targets.spin(own, 0), forgotten, job.settings.limits_wiring().then_some(own));
+                (region, job.targets.spin(own, 0), further, job.settings.limits_wiring().then_some(own));
             let index = *known.entry(key).or_insert_with(|| {
                 let (x, y) = job.targets.layout.position(own);
                 regions[region].push(Class {

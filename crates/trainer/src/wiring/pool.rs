@@ -44,17 +44,21 @@ impl Query {
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, simd: S, lessons: &Lessons, corrections: &[f32]) {
         let constants = self.project(simd, lessons, corrections);
-        let (mut widest, mut fullest) = (1e-20f32, 0.0f32);
+        let (mut widest, mut fullest) = (1e-20f32.to_bits(), 0.0f32);
         for (features, constant) in self.features.chunks_exact(lessons.features).zip(constants) {
-            let mut total = constant.abs();
+            // Positive floats are ordered as their bits are, and the maximum of integers vectorises.
             for four in features.as_chunks::<4>().0 {
                 let width = (four[0].abs() + four[1].abs()) + (four[2].abs() + four[3].abs());
-                (widest, total) = (widest.max(width), total + width);
+                widest = widest.max(width.to_bits());
             }
-            fullest = fullest.max(total);
+            let mut totals = f32x8::splat(simd, 0.0);
+            for eight in features.as_chunks::<PADDING>().0 {
+                totals += f32x8::load_array_ref(simd, eight).abs();
+            }
+            fullest = fullest.max(constant.abs() + totals.as_slice().iter().sum::<f32>());
         }
         let rows = lessons.features / 4;
-        self.unit = (widest / LARGEST).max(fullest / (i16::MAX as usize - rows) as f32);
+        self.unit = (f32::from_bits(widest) / LARGEST).max(fullest / (i16::MAX as usize - rows) as f32);
         let scale = 1.0 / self.unit;
         self.tables.resize(lessons.regions * rows, [0; 16]);
         let sign =
@@ -78,12 +82,13 @@ impl Query {
         for drill in &lessons.drills {
             let eights = corrections[drill.first_lesson..][..drill.features.len()].as_chunks::<PADDING>().0;
             for (region, constant) in constants.iter_mut().enumerate().take(lessons.regions) {
+                let (gain, offset) = drill.means[region];
                 let sums =
                     self.features[region * lessons.features..][drill.features.clone()].as_chunks_mut().0;
                 for (sum, eight) in sums.iter_mut().zip(eights) {
                     let eight = f32x8::load_array_ref(simd, eight);
-                    *sum = (f32x8::load_array_ref(simd, sum) + eight * drill.gain[region]).into();
-                    *constant += eight * drill.offset[region];
+                    *sum = (f32x8::load_array_ref(simd, sum) + eight * gain).into();
+                    *constant += eight * offset;
                 }
             }
         }

@@ -21,13 +21,14 @@ pub(super) struct Shortlist {
 }
 
 impl Shortlist {
-    /// Becomes the given classes, with none of them in use.
+    /// Becomes the given classes. The neuron holds the links `aside`, and had those `before` the search.
     #[inline(always)]
     pub fn set(
         &mut self,
         mut classes: Vec<u32>,
         all: &Pool,
         mut price: impl FnMut(u32) -> Price,
+        aside: &[Pick],
         before: &[Pick],
         loyalty: f32,
     ) {
@@ -47,11 +48,7 @@ impl Shortlist {
         }
         self.pool.select(all, &self.classes);
         let length = self.classes.len();
-        (self.used, self.kept, self.loyalty) = (vec![0; length], vec![0; length], loyalty);
-        for &pick in before {
-            let index = self.index_of(pick);
-            self.kept[index] += 1;
-        }
+        (self.used, self.kept, self.loyalty) = (self.tally(aside), self.tally(before), loyalty);
         self.next_price.resize(length, 0.0);
         self.scores.resize(length / BLOCK, [0; BLOCK]);
         (0..length).for_each(|index| self.count_at(index, 0));
@@ -100,6 +97,19 @@ impl Shortlist {
             .or_else(|| (first..first + BLOCK).find(is_top))?;
         let pick = Pick { class: self.classes[index], sign: if scores[index] < 0 { -1 } else { 1 } };
         Some((pick, profit(scores[index], self.next_price[index])))
+    }
+
+    /// How many of the picks are from each class.
+    #[inline(always)]
+    fn tally(&self, picks: &[Pick]) -> Vec<u32> {
+        let mut counts = vec![0; self.classes.len()];
+        for &pick in picks {
+            let index = self.index_of(pick);
+            if self.classes.get(index) == Some(&pick.class) {
+                counts[index] += 1;
+            }
+        }
+        counts
     }
 
     #[inline(always)]

@@ -40,14 +40,14 @@ pub fn flips(flip: f64) -> Damage {
 
 /// The share of exact recalls and the mean share of wrong pixels, over `rounds` cues of each image.
 pub fn score(model: &Model, images: &Stack, damage: Damage, options: Options, rounds: usize) -> (f64, f64) {
-    let clean = Stack::collect(images.size(), (0..rounds).flat_map(|_| images.iter()));
+    let clean = Stack::collect(images.layout(), (0..rounds).flat_map(|_| images.iter()));
     let cues = damage.apply_all(&clean, 9, Workers::default()).unwrap();
     let recalled = model.recall(&cues, &options, Workers::default()).unwrap();
     let wrong: Vec<_> = recalled.images.iter().zip(clean.iter()).map(|(a, b)| a.distance(&b)).collect();
     let exact = wrong.iter().filter(|&&pixels| pixels == 0).count();
     (
         exact as f64 / wrong.len() as f64,
-        wrong.iter().sum::<usize>() as f64 / (wrong.len() * images.size().pixels()) as f64,
+        wrong.iter().sum::<usize>() as f64 / (wrong.len() * images.layout().neurons()) as f64,
     )
 }
 
