@@ -1,6 +1,4 @@
-import { differing, expect, test } from "./playground";
-
-const WIRINGS = ["learned", "random", "dense"];
+import { differing, expect, LETTERS, made, test, WIRINGS } from "./playground";
 
 test("one cue runs in three networks, and each is judged", async ({ page, playground }) => {
   await playground.open("noise=20");
@@ -34,4 +32,11 @@ test("a memory fails with too few links or too many pictures", async ({ page, pl
   await expect(census).toContainText(/[1-7] of 7 survive/);
   await playground.slider("Drawings").fill("20");
   await expect(census).toContainText(/^\d of 27 survive/);
+});
+
+test("an opened model whose wiring was not learned is not called so", async ({ playground }) => {
+  await playground.open("view=compare");
+  await expect(playground.panel().locator(".name")).toHaveText("Learned wiring");
+  await playground.choose("Open", made("paper.sfm", "train", ...LETTERS, "--size", "32", "--rule", "paper"));
+  await expect(playground.panel().locator(".name")).toHaveText("Fixed wiring");
 });

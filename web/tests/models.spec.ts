@@ -1,39 +1,27 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { drawing, expect, made, PHOTOS, ROOT, test, upload } from "./playground";
-
-const LETTERS = ["a", "b", "c"].map((letter) => join(ROOT, `samples/letters/${letter}.png`));
+import { drawing, expect, LETTERS, made, PHOTOS, ROOT, test, upload } from "./playground";
 
 test("the page's model of the photos has the program's bytes", async ({ playground }) => {
   await playground.open();
-  const native = readFileSync(made("photos.sfm", "train", PHOTOS));
-  expect((await playground.download("Model")).equals(native)).toBe(true);
+  await playground.expectModel(made("photos.sfm", "train", PHOTOS));
 });
 
 test("so does one of more pictures, with too few links", async ({ playground }) => {
   await playground.open("links=5&drawings=10");
   await expect(playground.tiles()).toHaveCount(17);
   const drawings = Array.from({ length: 10 }, (_, number) => join(ROOT, `samples/drawings/00${number}.png`));
-  const native = readFileSync(made("more.sfm", "train", PHOTOS, ...drawings, "--links", "5"));
-  expect((await playground.download("Model")).equals(native)).toBe(true);
+  await playground.expectModel(made("more.sfm", "train", PHOTOS, ...drawings, "--links", "5"));
 });
 
-test("the program's model opens, survives a reload, and takes another picture", async ({
-  page,
-  playground,
-}) => {
+test("the program's model opens, and survives a reload", async ({ page, playground }) => {
   const path = made("letters.sfm", "train", ...LETTERS, "--size", "48x32", "--seed", "5");
   await playground.open("noise=10");
   await playground.choose("Open", path);
   await expect(playground.title()).toHaveText("Recalled a");
   await page.reload();
   await expect(page.locator("#summary")).toContainText("1,536 neurons");
-  expect((await playground.download("Model")).equals(readFileSync(path))).toBe(true);
-
-  const before = await playground.stored("b");
-  await playground.choose("Add", drawing(150));
-  await expect(playground.tiles()).toHaveCount(4);
-  expect((await playground.stored("b")).equals(before)).toBe(true);
+  await playground.expectModel(path);
 });
 
 test("a bare model recalls from its links alone, and cannot be changed", async ({ page, playground }) => {

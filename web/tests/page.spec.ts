@@ -26,9 +26,13 @@ test("nonsense in the address is passed over", async ({ playground }) => {
   await expect(playground.button("astronaut")).toHaveAttribute("aria-pressed", "true");
 });
 
-test("a link to a lesson takes effect in the open page", async ({ page, playground }) => {
-  await playground.open();
+test("a link to a lesson takes effect in the open page, and keeps its theme", async ({
+  page,
+  playground,
+}) => {
+  await playground.open("theme=dark");
   await page.getByRole("link", { name: "three links" }).click();
+  await expect(page).toHaveURL(/links=3&theme=dark/);
   await expect(playground.panel("random")).toContainText("3 links each");
   await expect(playground.panel("random")).toBeVisible();
 });
@@ -50,6 +54,18 @@ test.describe("on a phone", () => {
       await playground.pick(view);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
     }
+  });
+
+  test("the picture stays in sight of the sliders, and a lesson returns to it", async ({
+    page,
+    playground,
+  }) => {
+    await playground.open();
+    await playground.slider("Links").scrollIntoViewIfNeeded();
+    await expect(playground.easel()).toBeInViewport({ ratio: 1 });
+    await expect(playground.button("horse")).not.toBeInViewport();
+    await page.getByRole("link", { name: "heavy noise" }).tap();
+    await expect(playground.button("horse")).toBeInViewport({ ratio: 1 });
   });
 
   test("a finger paints without scrolling, and inspects", async ({ page, context, playground }) => {

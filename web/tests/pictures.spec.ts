@@ -18,10 +18,10 @@ function deliver(page: Page, how: "drop" | "paste", { name, buffer }: Upload): P
   );
 }
 
-/** A small PNG whose header claims 20,000 pixels a side. */
-function vast(): Upload {
+/** A small PNG whose header claims this many pixels a side. */
+function vast(side: number): Upload {
   const { buffer } = drawing(150);
-  for (const at of [16, 20]) buffer.writeUInt32BE(20_000, at);
+  for (const at of [16, 20]) buffer.writeUInt32BE(side, at);
   buffer.writeUInt32BE(crc32(buffer.subarray(12, 29)), 29);
   return upload("vast.png", buffer);
 }
@@ -97,7 +97,7 @@ test("wrong, damaged and huge files are refused in plain words, and the rest are
 }) => {
   await playground.open();
   const cut = upload("cut.png", drawing(150).buffer.subarray(0, 120));
-  await playground.choose("Add", [upload("notes.txt", "Dear diary"), cut, vast(), drawing(151)]);
+  await playground.choose("Add", [upload("notes.txt", "Dear diary"), cut, vast(20_000), drawing(151)]);
   await expect(playground.tiles()).toHaveCount(8);
   const huge = test.info().outputPath("huge.png");
   writeFileSync(huge, "");
@@ -112,6 +112,13 @@ test("wrong, damaged and huge files are refused in plain words, and the rest are
   await playground.choose("Add", Array(93).fill(drawing(152)));
   await expect(playground.alert().last()).toContainText("up to 100 pictures");
   await expect(playground.tiles()).toHaveCount(8);
+});
+
+test("so is a picture too vast for its decoder to start on", async ({ playground }) => {
+  await playground.open();
+  await playground.choose("Add", vast(1_000_000));
+  await expect(playground.alert()).toHaveText(/^vast.png: .* too many pixels; scale it down first$/);
+  await expect(playground.tiles()).toHaveCount(7);
 });
 
 test("file names stay text", async ({ page, playground }) => {

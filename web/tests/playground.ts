@@ -9,6 +9,9 @@ export { expect };
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const PHOTOS = join(ROOT, "images");
+export const COLOUR_PHOTOS = join(ROOT, "samples/colour");
+export const LETTERS = ["a", "b", "c"].map((letter) => join(ROOT, `samples/letters/${letter}.png`));
+export const WIRINGS = ["learned", "random", "dense"];
 const PROGRAM =
   process.env.SPARSEFIELD_PROGRAM ??
   join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug/sparsefield");
@@ -112,6 +115,11 @@ export class Playground {
   async download(button: string): Promise<Buffer> {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
     return readFileSync(await download.path());
+  }
+
+  /** Checks that the page's model has the bytes of a file. */
+  async expectModel(path: string): Promise<void> {
+    expect((await this.download("Model")).equals(readFileSync(path)), `the bytes of ${path}`).toBe(true);
   }
 }
 

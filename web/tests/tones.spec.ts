@@ -1,8 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { differing, expect, made, pixelsOf, ROOT, test, upload } from "./playground";
-
-const COLOUR_PHOTOS = join(ROOT, "samples/colour");
+import { COLOUR_PHOTOS, differing, expect, made, pixelsOf, ROOT, test, upload, WIRINGS } from "./playground";
 
 function shades(pixels: Buffer): { count: number; areGrey: boolean } {
   const all = [...new Set(new Uint32Array(Uint8Array.from(pixels).buffer))];
@@ -21,7 +19,41 @@ for (const tones of ["Grey", "Colour"]) {
     expect(count).toBeGreaterThan(100);
     expect(areGrey).toBe(tones === "Grey");
     const native = made("photos.sfm", "train", COLOUR_PHOTOS, "--tones", tones.toLowerCase());
-    expect((await playground.download("Model")).equals(readFileSync(native))).toBe(true);
+    await playground.expectModel(native);
+  });
+
+  test(`${tones} photos are compared, and all three networks undo one shift and turn`, async ({
+    page,
+    playground,
+  }) => {
+    await playground.open("noise=5&picture=coffee");
+    const options = ["--tones", tones.toLowerCase(), "--size", "48"];
+    await playground.choose("Open", made("small.sfm", "train", COLOUR_PHOTOS, ...options));
+    await expect(playground.button("rocket")).toBeVisible();
+    await playground.pick("Compare");
+    for (const wiring of WIRINGS) await expect(playground.panel(wiring)).toContainText("of 7 survive");
+    await expect(playground.title()).toHaveText("Recalled coffee");
+    await playground.ended();
+    for (const wiring of WIRINGS) {
+      const wrong = await playground.distanceFrom("coffee", wiring);
+      const story = wrong === 0 ? "Every pixel is right" : `${wrong.toLocaleString("en")} pixel`;
+      await expect(playground.panel(wiring)).toContainText(story);
+    }
+    await playground.easel("dense").hover();
+    await expect(page.locator("#vote-note")).toContainText(`${tones === "Grey" ? 8 : 24} neurons`);
+
+    await playground.slider("Shift").fill("4");
+    await playground.slider("Turn").fill("10");
+    await expect(async () => {
+      await playground.slider("Sweep").fill("1", { timeout: 1000 });
+      for (const wiring of WIRINGS) {
+        const found = /Found at \(4, 0\), turned (9|10|11)°/;
+        await expect(playground.panel(wiring)).toContainText(found, { timeout: 1000 });
+      }
+    }).toPass();
+    await playground.finish();
+    await expect(playground.title()).toHaveText("Recalled coffee");
+    expect(await playground.distanceFrom("coffee")).toBe(0);
   });
 }
 

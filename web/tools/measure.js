@@ -43,7 +43,7 @@ async function timePage(page, browser) {
   const isHealing = () =>
     document.querySelector(".title")?.textContent.startsWith("Sweep") && performance.now();
   const healing = (await (await page.waitForFunction(isHealing)).jsonValue()) / 1000;
-  const [, training] = (await page.textContent("#summary")).match(/Trained in ([\d.]+)/);
+  const [, training] = (await page.textContent("#summary")).match(/Trained\sin\s([\d.]+)/);
   return {
     healing,
     training: Number(training),

@@ -5,9 +5,11 @@
 //! `web/tests` exercise all of it.
 
 mod bridge;
+mod editing;
 mod harm;
 mod memory;
 mod pixels;
+mod reading;
 mod recall;
 mod textbook;
 mod training;

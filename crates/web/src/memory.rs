@@ -4,13 +4,14 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_bytes::ByteBuf;
-use sparsefield_base::{Bitmap, Error};
+use sparsefield_base::{Bitmap, Error, Pose};
 use sparsefield_core::{Dense, Model, Network};
 use sparsefield_hardware::Export;
 use sparsefield_image::Format;
 use wasm_bindgen::prelude::*;
 
 use crate::bridge::{Result, from_js, to_js, workers};
+use crate::editing::Edit;
 use crate::harm::Harm;
 use crate::pixels::{Rgba, Shape, to_bitmap, to_rgba};
 use crate::recall::{Recall, census};
@@ -36,6 +37,8 @@ struct Contents<'a> {
     names: &'a [String],
     /// Empty if the model is bare.
     pictures: Vec<Rgba>,
+    /// How it was trained, in JSON.
+    record: Option<&'a str>,
 }
 
 #[wasm_bindgen]
@@ -59,6 +62,7 @@ impl Memory {
             links: self.model.topology().links(),
             names: self.model.catalog().names(),
             pictures: self.originals().iter().map(to_rgba).collect(),
+            record: self.model.settings(),
         })
     }
 
@@ -69,6 +73,11 @@ impl Memory {
             Format::Png.encode(&mut file, picture, None).map(|()| ByteBuf::from(file))
         };
         to_js(&self.originals().iter().map(encode).collect::<std::io::Result<Vec<_>>>()?)
+    }
+
+    /// A model with other pictures, which starts from these links and follows the saved settings.
+    pub fn edit(&self, edit: JsValue) -> Result<JsValue> {
+        to_js(&from_js::<Edit>(edit)?.apply(&self.model)?)
     }
 
     /// The model as a circuit.
@@ -86,6 +95,12 @@ impl Memory {
     /// Every state from the cue to the result, and what the result turned out to be.
     pub fn recall(&self, cue: &[u8], align: bool) -> Result<JsValue> {
         to_js(&Recall::of(self.network(), &self.bitmap(cue)?, align)?)
+    }
+
+    /// The same for a cue whose pose is known.
+    #[wasm_bindgen(js_name = recallPosed)]
+    pub fn recall_posed(&self, cue: &[u8], dx: i32, dy: i32, degrees: f64) -> Result<JsValue> {
+        to_js(&Recall::posed(self.network(), &self.bitmap(cue)?, Pose { dx, dy, degrees })?)
     }
 
     /// For each stored picture, whether it comes back exactly from this many percent of noise.

@@ -29,30 +29,52 @@ struct Frame {
 struct Nearest {
     picture: usize,
     distance: usize,
+    error: f64,
 }
 
 impl Recall {
+    /// With `align`, it searches for the cue's shift and turn.
     pub fn of(network: &dyn Network, cue: &Bitmap, align: bool) -> Result<Self> {
-        let options = Options::default().with_align(align.then(Alignment::default));
-        let trace = network.trace(cue, &options, workers())?;
+        Self::record(network, cue, &Options::default().with_align(align.then(Alignment::default)))
+    }
+
+    /// Undoes a pose that another network found, and fills in what had left the frame.
+    pub fn posed(network: &dyn Network, cue: &Bitmap, pose: Pose) -> Result<Self> {
+        let known = pose.undo(&Bitmap::blank(cue.layout()).negative());
+        let options = Options::default().with_mask(Stack::from(&known));
+        let mut recall = Self::record(network, &pose.undo(cue), &options)?;
+        recall.frames.splice(..0, frames(network, &Stack::from(cue))?);
+        Ok(Self { pose: Some(pose), ..recall })
+    }
+
+    fn record(network: &dyn Network, cue: &Bitmap, options: &Options) -> Result<Self> {
+        let trace = network.trace(cue, options, workers())?;
         let result = Stack::from(trace.states.last().expect("a trace starts with its cue"));
         let poses = trace.pose.as_ref().map(std::slice::from_ref);
-        let change = network.changes(&Stack::from(cue), &options, &result, poses, workers())?[0];
-
-        let states = Stack::collect(cue.layout(), align.then_some(cue).into_iter().chain(&trace.states));
-        let frames = states.iter().zip(network.catalog().nearest(&states, workers())?);
-        let frames = frames.map(|(state, nearest)| Frame {
-            pixels: to_rgba(&state),
-            nearest: nearest.map(|nearest| Nearest { picture: nearest.image, distance: nearest.distance }),
-        });
+        let change = network.changes(&Stack::from(cue), options, &result, poses, workers())?[0];
+        let states = Stack::collect(cue.layout(), trace.pose.map(|_| cue).into_iter().chain(&trace.states));
         Ok(Self {
-            frames: frames.collect(),
+            frames: frames(network, &states)?,
             pose: trace.pose,
             status: trace.outcome.status.into(),
             negative_of: if let Match::Negative(image) = trace.outcome.matched { Some(image) } else { None },
             by_chance: change.by_chance,
         })
     }
+}
+
+fn frames(network: &dyn Network, states: &Stack) -> Result<Vec<Frame>> {
+    let (catalog, originals) = (network.catalog(), network.catalog().originals());
+    let frames = states.iter().zip(catalog.nearest(states, workers())?).map(|(state, nearest)| Frame {
+        pixels: to_rgba(&state),
+        nearest: nearest.map(|nearest| Nearest {
+            picture: nearest.image,
+            distance: nearest.distance,
+            // Without its originals, a model knows only an exact match.
+            error: originals.as_ref().map_or(0.0, |all| all.get(nearest.image).mean_squared_error(&state)),
+        }),
+    });
+    Ok(frames.collect())
 }
 
 /// For each stored picture, whether it comes back exactly from one damaged copy.

@@ -1,7 +1,21 @@
 /** What a worker can do. Each call brings all that it needs, so any worker can be ended at any time. */
 
 import * as wasm from "../../wasm/sparsefield_web.js";
-import type { Contents, Harm, Net, Order, Reading, Recall, Rgba, Shape, Vote, Wiring } from "./types";
+import type {
+  Contents,
+  Edit,
+  Harm,
+  Net,
+  Order,
+  Pose,
+  Reading,
+  Recall,
+  Rgba,
+  Shape,
+  Training,
+  Vote,
+  Wiring,
+} from "./types";
 
 const loaded = new Map<Wiring, { id: number; memory: wasm.Memory }>();
 
@@ -22,19 +36,38 @@ async function load({ id, wiring, name, model }: Net): Promise<wasm.Memory> {
   return memory;
 }
 
+function timed<T>(make: () => T): T & { seconds: number } {
+  const start = performance.now();
+  return { ...make(), seconds: (performance.now() - start) / 1000 };
+}
+
+/** A seed has 64 bits, which a number would round. */
+function trainingOf(record = "{}"): Training {
+  return JSON.parse(record, (key, value, context?: { source: string }) =>
+    key === "seed" && context ? BigInt(context.source) : (value ?? undefined),
+  );
+}
+
 export const calls = {
   read: async (name: string, file: Blob, shape: Shape) =>
     wasm.readPicture(name, await bytesOf(file), shape) as Rgba,
-  async train(order: Order) {
-    const start = performance.now();
-    return { model: fileOf(wasm.train(order)), seconds: (performance.now() - start) / 1000 };
+  train: async (order: Order) => timed(() => ({ model: fileOf(wasm.train(order)) })),
+  async edit(net: Net, edit: Edit) {
+    const memory = await load(net);
+    const { model, names, seconds } = timed<{ model: Uint8Array; names: string[] }>(() => memory.edit(edit));
+    return { model: fileOf(model), names, seconds };
   },
-  contents: async (net: Net): Promise<Contents> => (await load(net)).contents(),
+  async contents(net: Net): Promise<Contents> {
+    const { record, ...contents } = (await load(net)).contents();
+    return { ...contents, training: trainingOf(record) };
+  },
   files: async (net: Net): Promise<Blob[]> => (await load(net)).files().map(fileOf),
   verilog: async (net: Net) => fileOf((await load(net)).verilog()),
   damage: async (net: Net, picture: Rgba, harm: Harm) => (await load(net)).damage(picture, harm) as Rgba,
   recall: async (net: Net, cue: Rgba, align: boolean): Promise<Recall> =>
     (await load(net)).recall(cue, align),
+  recallPosed: async (net: Net, cue: Rgba, { dx, dy, degrees }: Pose): Promise<Recall> =>
+    (await load(net)).recallPosed(cue, dx, dy, degrees),
   census: async (net: Net, noise: number): Promise<boolean[]> => (await load(net)).census(noise),
   vote: async (net: Net, state: Rgba, pixel: number): Promise<Vote> => (await load(net)).vote(state, pixel),
   textbook: async (patterns: boolean[][], state: boolean[]): Promise<Reading> =>

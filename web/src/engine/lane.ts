@@ -63,6 +63,11 @@ export class Lane {
     if (this.#jobs.size > 0) this.#stop(new Cancelled());
   }
 
+  /** Spares work that has not reported progress yet, since waiting costs less than a new worker. */
+  cancelIfSlow(): void {
+    if ([...this.#jobs.values()].some(({ stage }) => stage !== undefined)) this.cancel();
+  }
+
   #start(): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     worker.addEventListener("message", ({ data }) => this.#receive(data));

@@ -19,12 +19,25 @@ export interface Net {
   model: Blob;
 }
 
+/** The trainer's settings. A model's record has others too, which the page only passes on. */
+export interface Training {
+  rule?: "learned" | "paper" | "hebb";
+  links?: number;
+  rewire?: boolean;
+}
+
 export interface Order {
   shape: Shape;
   names: string[];
   pictures: Rgba[];
-  rule: "learned" | "paper";
-  links: number | undefined;
+  settings: Training;
+}
+
+/** The names to remove, and then the pictures to add. */
+export interface Edit {
+  removed: string[];
+  names: string[];
+  pictures: Rgba[];
 }
 
 export interface Contents {
@@ -34,19 +47,24 @@ export interface Contents {
   names: string[];
   /** Empty if the model is bare. */
   pictures: Rgba[];
+  /** How it was trained, unless its file is too old to say. */
+  training: Training;
 }
 
 export type Harm = Record<"noise" | "erase" | "cover" | "shift" | "turn" | "seed", number>;
 
 export interface Frame {
   pixels: Rgba;
-  nearest?: { picture: number; distance: number };
+  /** `distance` counts pixels, and `error` is the mean squared error, where black to white is 1. */
+  nearest?: { picture: number; distance: number; error: number };
 }
+
+export type Pose = Record<"dx" | "dy" | "degrees", number>;
 
 export interface Recall {
   /** The cue, then the upright cue if there is a pose, then the state after each sweep. */
   frames: Frame[];
-  pose?: { dx: number; dy: number; degrees: number };
+  pose?: Pose;
   status: "settled" | "cycle" | "capped";
   negativeOf?: number;
   byChance: boolean;

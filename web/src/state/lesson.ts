@@ -1,6 +1,6 @@
 /** The textbook network: its patterns, its state, and one neuron's turn after another. */
 
-import { recaller } from "../engine/lanes";
+import { reader } from "../engine/lanes";
 import type { Reading } from "../engine/types";
 import { Value } from "../value";
 import { complain } from "./notices";
@@ -53,7 +53,7 @@ function move(plan: (now: Move & Partial<Lesson>) => Move): Promise<void> {
   const make = async () => {
     const patterns = storedPatterns();
     const { state, turn = 0, energies = [] } = plan(lesson.get() ?? { state: noisy(patterns[0] ?? []) });
-    const reading = await recaller.call("Updating", "textbook", patterns, state);
+    const reading = await reader.call("Updating", "textbook", patterns, state);
     lesson.set({ ...reading, patterns, state, turn, energies: [...energies, reading.energy] });
   };
   queue = queue.then(make).catch(complain);

@@ -4,21 +4,15 @@
  */
 
 import { Cancelled } from "../engine/lane";
-import { netOf, reader, trainer } from "../engine/lanes";
-import type { Contents, Net } from "../engine/types";
+import { reader, trainer } from "../engine/lanes";
 import { Value } from "../value";
 import { counted } from "../words";
+import { edit, load, type Memory, train } from "./making";
 import { complain, dismiss, notify } from "./notices";
 import { pixelsOf, take } from "./reading";
-import { drawings, photos, stemOf, withSuitablePhotos } from "./samples";
+import { photos, stemOf } from "./samples";
 import { cameWithSettings, settings, update, watchSettings } from "./settings";
-import { type Picture, type Recipe, savedWork, saveWork, type Work, watchOtherTabs } from "./storage";
-
-export interface Memory extends Work, Contents {
-  net: Net;
-  /** How long training took, if it was done on this visit. */
-  seconds?: number;
-}
+import { type Picture, type Recipe, savedWork, saveWork, watchOtherTabs } from "./storage";
 
 const MOST_PICTURES = 100;
 const FIRST: Recipe = { pictures: photos, width: 128, height: 128, tones: "two", links: 0, drawings: 0 };
@@ -27,30 +21,6 @@ export const memory = new Value<Memory | undefined>(undefined);
 
 /** The recipe of the memory, or of the one that is being trained. */
 let wanted = FIRST;
-
-async function load({ recipe, model }: Work, name?: string): Promise<Memory> {
-  const net = netOf("learned", model, name);
-  return { recipe, model, net, ...(await reader.call("Opening the model", "contents", net)) };
-}
-
-async function train(asked: Recipe): Promise<Memory> {
-  const recipe = await withSuitablePhotos(asked);
-  const all = [...recipe.pictures, ...(await drawings(recipe.drawings))];
-  const pictures = [];
-  for (const picture of all) {
-    pictures.push(await pixelsOf(picture, recipe));
-    if (asked !== wanted) throw new Cancelled();
-  }
-  const { width, height, tones, links } = recipe;
-  const { model, seconds } = await trainer.call(`Storing ${counted(all.length, "picture")}`, "train", {
-    shape: { width, height, tones },
-    names: all.map(({ name }) => name),
-    pictures,
-    rule: "learned",
-    links: links || undefined,
-  });
-  return { ...(await load({ recipe, model })), seconds };
-}
 
 /** Gives up any training for another recipe, and moves the controls to this one. */
 function want(recipe: Recipe): void {
@@ -76,8 +46,9 @@ async function change(recipe: Recipe, news?: string): Promise<boolean> {
     if (recipe.pictures.length + recipe.drawings === 0) {
       throw new Error("A memory needs at least one picture. Add another first.");
     }
-    const next = await train(recipe);
-    if (recipe !== wanted) return false;
+    const [base, isWanted] = [memory.get(), () => recipe === wanted];
+    const next = await (base && recipe.keepsLinks ? edit(base, recipe, isWanted) : train(recipe, isWanted));
+    if (!isWanted()) return false;
     await adopt(next, news);
     return true;
   } catch (error) {
@@ -87,7 +58,7 @@ async function change(recipe: Recipe, news?: string): Promise<boolean> {
   }
 }
 
-async function edit(changes: Partial<Recipe>, news?: string): Promise<boolean> {
+async function alter(changes: Partial<Recipe>, news?: string): Promise<boolean> {
   if (memory.get()?.pictures.length !== 0) return change({ ...wanted, ...changes }, news);
   want(wanted);
   complain("This model came without its pictures, so it cannot change. Start again to store others.");
@@ -111,13 +82,16 @@ export async function addPictures(files: File[]): Promise<boolean> {
       complain(error);
     }
   }
-  if (added.length === 0 || !(await edit({ pictures: [...wanted.pictures, ...added] }))) return false;
-  update({ picture: memory.get()?.names[wanted.pictures.length - 1] ?? "" });
+  const pictures = [...wanted.pictures, ...added];
+  if (added.length === 0 || !(await alter({ pictures }))) return false;
+  const known = pictures.length - wanted.pictures.length;
+  if (known > 0) notify({ text: `Left out ${counted(known, "picture")} that the model has already.` });
+  if (known < added.length) update({ picture: memory.get()?.names[wanted.pictures.length - 1] ?? "" });
   return true;
 }
 
 export function removePicture(picture: Picture): void {
-  edit({ pictures: wanted.pictures.filter((other) => other !== picture) }, `Removed ${picture.name}.`);
+  alter({ pictures: wanted.pictures.filter((other) => other !== picture) }, `Removed ${picture.name}.`);
 }
 
 export function startAgain(): void {
@@ -128,13 +102,15 @@ export async function openModel(file: File): Promise<void> {
   const opened = await load({ recipe: FIRST, model: (await take(file, "model")).file }, file.name);
   const files = await reader.call("Opening the model", "files", opened.net);
   const pictures = files.map((file, index) => ({ name: opened.names[index] ?? "", file }));
-  await adopt({ ...opened, recipe: { ...FIRST, ...opened.shape, pictures } }, `Opened ${file.name}.`);
+  const recipe = { ...FIRST, ...opened.shape, pictures, inherited: opened.training, keepsLinks: true };
+  await adopt({ ...opened, recipe }, `Opened ${file.name}.`);
 }
 
 function obeySettings(): void {
   const { tones, links, drawings } = settings.get();
   if (tones !== wanted.tones || links !== wanted.links || drawings !== wanted.drawings) {
-    edit({ tones, links, drawings });
+    const news = memory.get()?.recipe.keepsLinks ? "Trained the opened model afresh." : undefined;
+    alter({ tones, links, drawings, keepsLinks: false }, news);
   }
 }
 

@@ -5,11 +5,14 @@ import { examiner, netOf } from "../engine/lanes";
 import type { Net, Wiring } from "../engine/types";
 import { Value } from "../value";
 import { latest } from "./latest";
-import { type Memory, memory } from "./library";
+import { memory } from "./library";
+import type { Memory } from "./making";
 import { explain } from "./notices";
 import { settings, watchSettings } from "./settings";
 
 export const WIRINGS: Wiring[] = ["learned", "random", "dense"];
+/** Only random wiring needs training, so the others do not wait for it. */
+const QUICKEST_FIRST: Wiring[] = ["learned", "dense", "random"];
 /** The percent of noise from which each picture is recalled to see whether it is safe. */
 export const CENSUS_NOISE = 20;
 
@@ -29,7 +32,7 @@ async function build(wiring: Wiring, { net, model, shape, names, pictures, links
   if (wiring === "learned") return net;
   if (pictures.length === 0) throw new Error("The model came without its pictures.");
   if (wiring === "dense") return netOf(wiring, model);
-  const order = { shape, names, pictures, links, rule: "paper" as const };
+  const order = { shape, names, pictures, settings: { links, rule: "paper" as const } };
   return netOf(wiring, (await examiner.call("Training on random wiring", "train", order)).model);
 }
 
@@ -41,7 +44,7 @@ export const complete = latest(async (isStale) => {
     if (memory.get() === current) table.set({ ...table.get(), [wiring]: entry });
   };
   const forEachLacking = async <T>(table: Value<ByWiring<T>>, make: (wiring: Wiring) => Promise<T>) => {
-    for (const wiring of shownWirings()) {
+    for (const wiring of QUICKEST_FIRST.filter((wiring) => shownWirings().includes(wiring))) {
       if (isStale() || table.get()[wiring] || problems.get()[wiring]) continue;
       await make(wiring).then(
         (made) => note(table, wiring, made),

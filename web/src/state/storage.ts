@@ -1,6 +1,6 @@
 /** The visitor's work, kept in this browser and shared among its tabs. */
 
-import type { Shape } from "../engine/types";
+import type { Shape, Training } from "../engine/types";
 
 /** A picture stays the file that it came as, so that it can be read again in other tones. */
 export interface Picture {
@@ -15,6 +15,10 @@ export interface Recipe extends Shape {
   pictures: Picture[];
   links: number;
   drawings: number;
+  /** The saved settings of the model that the visitor opened, if the pictures came from one. */
+  inherited?: Training;
+  /** Whether that model's links live on, so that a change of pictures edits it. */
+  keepsLinks?: boolean;
 }
 
 export interface Work {

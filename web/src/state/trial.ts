@@ -4,7 +4,8 @@ import { recaller } from "../engine/lanes";
 import type { Frame, Net, Recall, Rgba, Wiring } from "../engine/types";
 import { Value } from "../value";
 import { latest } from "./latest";
-import { type Memory, memory } from "./library";
+import { memory } from "./library";
+import type { Memory } from "./making";
 import { nets, shownWirings } from "./networks";
 import { keyOf, pixelsOf, take } from "./reading";
 import { type Settings, settings, update, watchSettings } from "./settings";
@@ -51,7 +52,7 @@ async function damaged(
   return { pixels: await recaller.call("Damaging", "damage", net, pixels, harm), origin };
 }
 
-export const rerun = latest(async (isStale) => {
+const run = latest(async (isStale) => {
   const [current, now, networks] = [memory.get(), settings.get(), nets.get()];
   if (!current) return;
   const cue = painted ?? (await damaged(stranger ?? chosen(current), current.net, now));
@@ -61,10 +62,21 @@ export const rerun = latest(async (isStale) => {
   for (const wiring of shownWirings()) {
     const net = networks[wiring];
     if (!net || isStale()) continue;
-    runs[wiring] = { net, ...(await recaller.call("Recalling", "recall", net, cue.pixels, align)) };
+    // All start from one pose. The others would each take far longer to search for it.
+    const pose = runs.learned?.pose;
+    const recall = pose
+      ? recaller.call("Recalling", "recallPosed", net, cue.pixels, pose)
+      : recaller.call(align ? "Finding the shift and turn" : "Recalling", "recall", net, cue.pixels, align);
+    runs[wiring] = { net, ...(await recall) };
   }
   if (!isStale()) trial.set({ memory: current, cue, runs });
 });
+
+/** A recall that is dragging on gives way to the new one. */
+export function rerun(): void {
+  recaller.cancelIfSlow();
+  run();
+}
 
 export function recallPainted(pixels: Rgba): void {
   painted = { pixels, origin: trial.get()?.cue.origin };

@@ -14,6 +14,8 @@ export interface Verdict {
 
 /** A result with more than this share of its pixels wrong is no longer taken for a picture. */
 const NEAR = 0.05;
+/** Unless they are wrong by shades too faint to see: this is the usual limit on the mean squared error. */
+const FAINT = 0.001;
 
 export function stepName({ pose }: Recall, step: number): string {
   const sweep = pose ? step - 1 : step;
@@ -52,7 +54,8 @@ export function verdictOf(trial: Trial, wiring: Wiring, step: number): Verdict {
   if (run.negativeOf !== undefined) {
     return ended("bad", `The negative of ${memory.names[run.negativeOf]}`, "Every pixel is inverted.");
   }
-  if (!nearest || nearest.distance > NEAR * memory.shape.width * memory.shape.height) {
+  const { width, height } = memory.shape;
+  if (!nearest || (nearest.distance > NEAR * width * height && nearest.error > FAINT)) {
     return ended("bad", "No stored picture", gap);
   }
   if (cue.origin !== undefined && name !== cue.origin) return ended("bad", `Mistaken for ${name}`, gap);

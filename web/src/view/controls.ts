@@ -38,7 +38,18 @@ function bind(input: HTMLInputElement, key: Key): void {
   });
 }
 
+/** A lesson's link keeps the visitor's theme, and brings the picture back into view. */
+function bindLesson(link: HTMLAnchorElement): void {
+  const lesson = link.hash;
+  follow([settings], () => {
+    const { theme } = settings.get();
+    link.hash = theme === "auto" ? lesson : `${lesson}&theme=${theme}`;
+  });
+  link.addEventListener("click", () => scrollTo(0, 0));
+}
+
 export function showControls(): void {
+  document.querySelectorAll<HTMLAnchorElement>("footer nav a").forEach(bindLesson);
   for (const input of document.querySelectorAll<HTMLInputElement>("input[name]"))
     bind(input, input.name as Key);
   follow([settings], () => {

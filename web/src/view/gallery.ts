@@ -1,6 +1,7 @@
 /** The stored pictures, and the size of the network that holds them. */
 
-import { type Memory, memory, removePicture } from "../state/library";
+import { memory, removePicture } from "../state/library";
+import type { Memory } from "../state/making";
 import { censuses } from "../state/networks";
 import { choose, trial } from "../state/trial";
 import { follow } from "../value";
@@ -21,12 +22,27 @@ function tilesOf({ pictures, names, shape, recipe }: Memory): HTMLElement[] {
 }
 
 function summary({ neurons, links, seconds }: Memory): string {
-  const time = seconds === undefined ? "" : ` Trained in ${seconds.toPrecision(3)}\u00a0s.`;
+  const time = seconds === undefined ? "" : ` Trained\u00a0in\u00a0${seconds.toPrecision(3)}\u00a0s.`;
   return `${counted(neurons, "neuron")} with ${counted(links, "link")} each.${time}`;
+}
+
+/** Scrolls the list to a tile, without scrolling the page. */
+function reveal(list: HTMLElement, { offsetLeft, offsetTop, offsetWidth, offsetHeight }: HTMLElement): void {
+  const isInView =
+    offsetLeft >= list.scrollLeft &&
+    offsetTop >= list.scrollTop &&
+    offsetLeft + offsetWidth <= list.scrollLeft + list.clientWidth &&
+    offsetTop + offsetHeight <= list.scrollTop + list.clientHeight;
+  if (isInView) return;
+  list.scrollTo(
+    offsetLeft - (list.clientWidth - offsetWidth) / 2,
+    offsetTop - (list.clientHeight - offsetHeight) / 2,
+  );
 }
 
 export function showGallery(): void {
   const gallery = find("#gallery");
+  let revealed: Element | undefined;
   follow([memory], () => {
     const current = memory.get();
     if (!current) return;
@@ -41,6 +57,9 @@ export function showGallery(): void {
       find(".face", item).ariaPressed = String(names?.[index] === trial.get()?.cue.origin);
       item.classList.toggle("lost", census?.[index] === false);
     }
+    const chosen = gallery.querySelector<HTMLElement>(".tile:has([aria-pressed=true])") ?? undefined;
+    if (chosen && chosen !== revealed) reveal(gallery, chosen);
+    revealed = chosen;
     say(find("#census"), censusLine(census));
   });
 }

@@ -1,6 +1,7 @@
 /** A panel for each network: its state, its verdict, and the links of the pixel pointed at. */
 
 import type { Wiring } from "../engine/types";
+import { memory } from "../state/library";
 import { CENSUS_NOISE, censuses, complete, nets, problems, WIRINGS } from "../state/networks";
 import { hold, step } from "../state/player";
 import { probe, vote } from "../state/probe";
@@ -30,8 +31,11 @@ function showPanel(wiring: Wiring): void {
   const panel = find(".panel", document.importNode(find<HTMLTemplateElement>("#panel").content, true));
   const part = (name: string) => find(`.${name}`, panel);
   panel.dataset.wiring = wiring;
-  panel.ariaLabel = TITLES[wiring];
-  say(part("name"), TITLES[wiring]);
+  follow([memory], () => {
+    const isGiven = wiring === "learned" && (memory.get()?.training.rule ?? "learned") !== "learned";
+    panel.ariaLabel = isGiven ? "Fixed wiring" : TITLES[wiring];
+    say(part("name"), panel.ariaLabel);
+  });
   part("retry").addEventListener("click", complete);
   find("#panels").append(panel);
 

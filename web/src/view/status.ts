@@ -39,7 +39,10 @@ function showProgress(): void {
     const now = activity.get();
     if (!now) return void setTimeout(endUnlessFollowed);
     if (!isBusy) [isBusy, timer] = [true, setTimeout(reveal, PATIENCE_MS)];
-    say(find("span", box), now.stage ? `${now.label}: ${now.stage}` : now.label);
+    say(
+      find("span", box),
+      now.stage && now.stage !== now.label.toLowerCase() ? `${now.label}: ${now.stage}` : now.label,
+    );
     if (now.share === undefined) bar.removeAttribute("value");
     else bar.value = now.share;
   });

@@ -24,8 +24,8 @@ function showFilm(): void {
       cell.classList.toggle("ahead", index > step.get());
     }
     const shown = film.children[step.get()];
-    if (shown instanceof HTMLElement)
-      film.scrollLeft = shown.offsetLeft + 2 * shown.offsetWidth - film.clientWidth;
+    if (!(shown instanceof HTMLElement)) return;
+    film.scrollLeft = step.get() === 0 ? 0 : shown.offsetLeft + 2 * shown.offsetWidth - film.clientWidth;
   });
 }
 
