@@ -89,3 +89,23 @@ test("a colour model opens, and takes a drawing in colour", async ({ page, playg
   expect(differing(await playground.stored("drawing"), drawn)).toBe(0);
   expect(differing(await playground.stored("rocket"), rocket)).toBe(0);
 });
+
+test("a result whose wrong shades are too faint to see is almost its picture", async ({ playground }) => {
+  const options = ["--tones", "grey", "--size", "32", "--rule", "paper", "--links", "12"];
+  await playground.open("noise=10&picture=rocket");
+  await playground.choose("Open", made("weak.sfm", "train", COLOUR_PHOTOS, ...options));
+  await expect(playground.title()).toHaveText("Almost rocket");
+  expect(await playground.distanceFrom("rocket")).toBeGreaterThan(0.05 * 32 * 32);
+  await playground.button("astronaut").click();
+  await expect(playground.title()).toHaveText("No stored picture");
+});
+
+test("a long search for a pose gives way to the next cue", async ({ page, playground }) => {
+  await page.goto("./#tones=grey&picture=rocket&noise=100&turn=15");
+  await expect(playground.button("rocket")).toBeVisible();
+  await expect(page.locator("#progress:has(progress[value])")).toContainText("Finding the shift and turn");
+  const replaced = page.waitForEvent("worker");
+  await page.goto("./#tones=grey&picture=rocket&noise=10");
+  await replaced;
+  await expect(playground.title()).toHaveText("Recalled rocket");
+});

@@ -9,6 +9,7 @@ import { preview } from "vite";
 import { launchOptions } from "./chromium.js";
 import { compressedBytes } from "./size.js";
 
+const PROGRAM = process.env.SPARSEFIELD_PROGRAM ?? "../target/release/sparsefield";
 const RUNS = 9;
 /** A browser that has just started is busy with itself. */
 const SETTLE_MS = 2000;
@@ -54,7 +55,7 @@ async function timePage(page, browser) {
 function timeProgram() {
   const folder = mkdtempSync(join(tmpdir(), "sparsefield-"));
   const args = ["train", "../images", "--threads", "1", "--json", "-o", join(folder, "photos.sfm")];
-  const { seconds } = JSON.parse(execFileSync("../target/release/sparsefield", args));
+  const { seconds } = JSON.parse(execFileSync(PROGRAM, args));
   rmSync(folder, { recursive: true });
   return seconds;
 }

@@ -36,11 +36,6 @@ async function load({ id, wiring, name, model }: Net): Promise<wasm.Memory> {
   return memory;
 }
 
-function timed<T>(make: () => T): T & { seconds: number } {
-  const start = performance.now();
-  return { ...make(), seconds: (performance.now() - start) / 1000 };
-}
-
 /** A seed has 64 bits, which a number would round. */
 function trainingOf(record = "{}"): Training {
   return JSON.parse(record, (key, value, context?: { source: string }) =>
@@ -51,11 +46,10 @@ function trainingOf(record = "{}"): Training {
 export const calls = {
   read: async (name: string, file: Blob, shape: Shape) =>
     wasm.readPicture(name, await bytesOf(file), shape) as Rgba,
-  train: async (order: Order) => timed(() => ({ model: fileOf(wasm.train(order)) })),
-  async edit(net: Net, edit: Edit) {
-    const memory = await load(net);
-    const { model, names, seconds } = timed<{ model: Uint8Array; names: string[] }>(() => memory.edit(edit));
-    return { model: fileOf(model), names, seconds };
+  train: async (order: Order) => fileOf(wasm.train(order)),
+  async edit(net: Net, edit: Edit): Promise<{ model: Blob; names: string[] }> {
+    const { model, names } = (await load(net)).edit(edit);
+    return { model: fileOf(model), names };
   },
   async contents(net: Net): Promise<Contents> {
     const { record, ...contents } = (await load(net)).contents();

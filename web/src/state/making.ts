@@ -28,16 +28,42 @@ async function readAll(all: Picture[], shape: Shape, isWanted: () => boolean) {
   return { names: all.map(({ name }) => name), pictures };
 }
 
+/** The time is the visitor's: it includes any wait for the worker. */
+async function timed<T>(job: Promise<T>): Promise<[T, number]> {
+  const start = performance.now();
+  return [await job, (performance.now() - start) / 1000];
+}
+
+/**
+ * A browser compiles the trainer only as it runs, and optimises it later still. A toy memory sets
+ * that going while another worker reads the pictures.
+ */
+export async function warmUp(): Promise<void> {
+  const shape: Shape = { width: 16, height: 16, tones: "two" };
+  const names = ["a", "b", "c", "d"];
+  const noise = () =>
+    new Uint8Array(4 * shape.width * shape.height).map(() => (Math.random() < 0.5 ? 0 : 255));
+  await trainer.call("Starting", "train", {
+    shape,
+    names,
+    pictures: names.map(noise),
+    settings: { links: 7 },
+  });
+}
+
 export async function train(asked: Recipe, isWanted = () => true): Promise<Memory> {
   const recipe = { ...(await withSuitablePhotos(asked)), keepsLinks: false };
   const { width, height, tones, links, inherited } = recipe;
   const all = [...recipe.pictures, ...(await drawings(recipe.drawings))];
-  const { model, seconds } = await trainer.call(`Storing ${counted(all.length, "picture")}`, "train", {
+  const order = {
     ...(await readAll(all, recipe, isWanted)),
     shape: { width, height, tones },
     // A new model has no wiring to start from.
     settings: { ...inherited, rewire: false, links: links || inherited?.links },
-  });
+  };
+  const [model, seconds] = await timed(
+    trainer.call(`Storing ${counted(all.length, "picture")}`, "train", order),
+  );
   return { ...(await load({ recipe, model })), seconds };
 }
 
@@ -47,7 +73,9 @@ export async function edit(base: Memory, recipe: Recipe, isWanted: () => boolean
   const removed = before.filter((picture) => !after.includes(picture)).map(({ name }) => name);
   const added = after.filter((picture) => !before.includes(picture));
   const changes = { removed, ...(await readAll(added, recipe, isWanted)) };
-  const { model, names, seconds } = await trainer.call("Changing the model", "edit", base.net, changes);
+  const [{ model, names }, seconds] = await timed(
+    trainer.call("Changing the model", "edit", base.net, changes),
+  );
   const edited = await load({ recipe, model });
   const pictures = [
     ...before.filter(({ name }) => !removed.includes(name)),

@@ -33,7 +33,7 @@ async function build(wiring: Wiring, { net, model, shape, names, pictures, links
   if (pictures.length === 0) throw new Error("The model came without its pictures.");
   if (wiring === "dense") return netOf(wiring, model);
   const order = { shape, names, pictures, settings: { links, rule: "paper" as const } };
-  return netOf(wiring, (await examiner.call("Training on random wiring", "train", order)).model);
+  return netOf(wiring, await examiner.call("Training on random wiring", "train", order));
 }
 
 /** Makes whatever the view needs and does not have yet. */
