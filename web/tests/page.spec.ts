@@ -32,9 +32,9 @@ test("a link to a lesson takes effect in the open page, and keeps its theme", as
 }) => {
   await playground.open("theme=dark");
   await page.getByRole("link", { name: "three links" }).click();
-  await expect(page).toHaveURL(/links=3&theme=dark/);
   await expect(playground.panel("random")).toContainText("3 links each");
   await expect(playground.panel("random")).toBeVisible();
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });
 
 test("the theme follows the system, and the button overrides it", async ({ page, playground }) => {
