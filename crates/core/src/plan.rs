@@ -64,11 +64,14 @@ fn fewest_to_slice(compiled: &Compiled, update: Update) -> usize {
 
 /// Preparing the routed kernel takes about as long as this many scalar sweeps.
 const ROUTING_SWEEPS: usize = 300;
+/// A caller who has had this many is likely to want many more. A recall counts as so many.
+const REGULAR_SWEEPS: usize = 32;
+const RECALL_SWEEPS: u32 = 4;
 
-/// Prepares the routed kernel for callers who did not ask for it ahead, but keep coming back.
+/// Prepares the routed kernel for callers who did not ask for it ahead, but keep coming back. It
+/// counts their scalar sweeps.
 ///
-/// Routing takes as long to prepare as some dozens of scalar recalls, so a program that recalls
-/// once and exits must not pay for it. Past a million links it waits longer.
+/// A program that recalls once and exits must not pay for it. Past a million links it waits longer.
 #[derive(Default)]
 pub(crate) struct Demand(AtomicUsize);
 
@@ -77,9 +80,11 @@ impl Demand {
         if options.kernel.is_some() || choose(compiled, cues, options, 1)? != Kernel::Scalar {
             return Ok(());
         }
-        let is_long =
-            options.temperature > 0.0 && cues.saturating_mul(options.sweeps as usize) >= ROUTING_SWEEPS;
-        if is_long || self.0.fetch_add(1, Relaxed) > 32 * (compiled.matrix.weights.len() >> 20) {
+        let each = if options.temperature > 0.0 { options.sweeps } else { options.sweeps.min(RECALL_SWEEPS) };
+        let (sweeps, millions) = (cues.saturating_mul(each as usize), compiled.matrix.weights.len() >> 20);
+        if sweeps >= ROUTING_SWEEPS
+            || self.0.fetch_add(sweeps, Relaxed) >= REGULAR_SWEEPS * (1 + 4 * millions)
+        {
             compiled.fan_out(workers)?;
             if compiled.can_route() {
                 compiled.routed(workers)?;

@@ -249,9 +249,9 @@ fn the_plan_follows_the_call_and_what_is_prepared() {
 
     // A caller who comes back is prepared for without asking.
     let model = ring(90);
-    for expected in [Kernel::Scalar, Kernel::Routed] {
+    for call in 0..12 {
         model.recall(&cues(model.size(), 1, |_| 0.5), &sync, Workers::SERIAL).unwrap();
-        assert_eq!(plan(&model, 1, &sync), expected);
+        assert_eq!(plan(&model, 1, &sync), if call < 8 { Kernel::Scalar } else { Kernel::Routed });
     }
 }
 

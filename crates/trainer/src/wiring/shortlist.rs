@@ -75,8 +75,9 @@ impl Shortlist {
     pub fn best(&self, unit: f32, favourite: Option<Pick>) -> Option<(Pick, f32)> {
         let scores = self.scores.as_flattened();
         let profit = |score: i16, price: f32| f32::from(score.abs()) * unit - price;
-        // Positive floats are ordered as their bits are, and the maximum of integers vectorises.
-        let rank = |score, price| (profit(score, price) + 4.0).max(0.0).to_bits() as i32;
+        // Positive floats are ordered as their bits are, above all negative ones, and the maximum of
+        // integers vectorises.
+        let rank = |score, price| (profit(score, price) + 4.0).to_bits() as i32;
         let (mut top, mut top_block) = (0, None);
         for (block, (scores, prices)) in
             self.scores.iter().zip(self.next_price.as_chunks::<BLOCK>().0).enumerate()
