@@ -75,14 +75,18 @@ impl<'a> Export<'a> {
         self.admit(model, format)?;
         let is_apart = self.testbench.is_none_or(|testbench| place(testbench) != place(path));
         require(is_apart, "testbench", || "must be another file than the module".into())?;
+        let mut unsaved = self.testbench;
+        let mut save_testbench = || match unsaved.take() {
+            Some(testbench) => self.with_testbench(None).save(model, Format::Testbench, testbench, workers),
+            None => Ok(()),
+        };
         save(path, |out| {
             self.write(model, format, &mut *out, workers)?;
             out.flush()?;
-            let Some(testbench) = self.testbench else { return Ok(()) };
-            self.with_testbench(None)
-                .save(model, Format::Testbench, testbench, workers)
-                .map_err(io::Error::other)
-        })
+            save_testbench().map_err(io::Error::other)
+        })?;
+        // It is still to be saved if the module went to a pipe whose reader left early.
+        save_testbench()
     }
 
     /// Checks that the options apply to the format.

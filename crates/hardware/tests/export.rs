@@ -39,6 +39,11 @@ fn equal_weights_cost_what_units_do() {
 }
 
 #[test]
+fn settled_lags_as_the_manual_says() {
+    assert_eq!([48, 64, 96, 128].map(|side| cost(&ring(size(side, side))).settled_lag), [3, 3, 4, 4]);
+}
+
+#[test]
 fn links_that_cannot_matter_are_not_wires() {
     for model in [drawn(size(4, 4), 3, &[0], &[0]), drawn(size(4, 4), 3, &[-1, 1], &[-4, 3])] {
         let wiring = Wires::from(&model).measure(Workers::SERIAL).unwrap();
@@ -219,4 +224,20 @@ fn a_failed_save_keeps_both_files() {
     ));
     assert_eq!([&module, &testbench].map(|path| fs::read_to_string(path).unwrap()), ["earlier"; 2]);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_testbench_is_saved_though_the_reader_of_the_module_has_left() {
+    use std::os::fd::AsRawFd;
+
+    let (folder, model) = (tempfile::tempdir().unwrap(), ring(size(3, 3)));
+    let (testbench, (_, pipe)) = (folder.path().join("t.v"), std::io::pipe().unwrap());
+    let module = format!("/dev/fd/{}", pipe.as_raw_fd());
+    let export = Export::default().with_testbench(&*testbench);
+    export.save(&model, Format::Verilog, module.as_ref(), Workers::SERIAL).unwrap();
+    assert_eq!(
+        fs::read_to_string(testbench).unwrap(),
+        exported(&model, Export::default(), Format::Testbench)
+    );
 }
