@@ -18,6 +18,9 @@ nextpnr=${NEXTPNR:-yowasp-nextpnr-ecp5}
 for tool in yosys python3 "$nextpnr"; do
     command -v "$tool" >/dev/null || fail "$tool is not installed; see docs/hardware.md"
 done
+# A relative path would not lead to it from the folder.
+nextpnr=$(command -v "$nextpnr")
+[[ $nextpnr = /* ]] || nextpnr=$PWD/$nextpnr
 module=$(sed -n 's/^module \([A-Za-z0-9_]*\) ($/\1/p' "$design")
 top_bit=$(sed -n 's/^ *input  *wire \[\([0-9]*\):0\] row_in,$/\1/p' "$design")
 [ -n "$module" ] && [ -n "$top_bit" ] || fail "$design does not have the ports of an exported module"
@@ -28,6 +31,8 @@ mkdir -p -- "$folder"
 cp -- "$design" "$folder/design.v"
 cp -- "$scripts/pins.v" "$folder"
 cd -- "$folder"
+# If this run fails, an earlier one's results must not pass for its own.
+rm -f cells.txt netlist.json nextpnr.log routed.config
 
 # Without flattening, each kind of neuron is mapped once, which is quicker and gives fewer LUTs.
 yosys -q -l yosys.log -p "
@@ -43,6 +48,8 @@ python3 "$scripts/copy_load.py" netlist.json
 echo 'LOCATE COMP "clk" SITE "P5";' >pins.lpf
 "$nextpnr" --85k --package CABGA756 --speed 6 --json netlist.json --textcfg routed.config \
     --lpf pins.lpf --lpf-allow-unconstrained \
-    --freq 100 --timing-allow-fail --placer static --router router2 "$@" >nextpnr.log 2>&1 ||
+    --freq 100 --timing-allow-fail --placer static --router router2 "$@" >nextpnr.log 2>&1 || {
+    grep '^ERROR' nextpnr.log >&2 || true
     fail "nextpnr gave up; see $folder/nextpnr.log"
+}
 echo "Clock: $(grep 'Max frequency' nextpnr.log | tail -n 1 | grep -o '[0-9.]* MHz' | head -n 1)"

@@ -136,6 +136,20 @@ fn the_synthesised_netlist_passes_and_is_about_as_large_as_estimated() {
 }
 
 #[test]
+#[cfg(unix)]
+#[ignore = "needs yosys and Python"]
+fn a_failed_routing_says_why_and_leaves_no_earlier_result() {
+    let bench = Bench::new(&drawn(size(4, 3), 3, &[-1, 1], &[0]), Export::default());
+    bench.write("router", "#!/bin/sh\necho 'ERROR: out of wires'\nexit 1\n");
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/hardware/route.sh");
+    bench.text("chmod +x router && mkdir memory.routed && touch memory.routed/routed.config");
+    let Output { status, stderr, .. } = bench.run(&format!("NEXTPNR=./router '{script}' memory.v"));
+    let complaint = String::from_utf8(stderr).unwrap();
+    assert!(!status.success() && complaint.contains("ERROR: out of wires"), "{complaint}");
+    assert!(!bench.0.path().join("memory.routed/routed.config").exists());
+}
+
+#[test]
 #[ignore = "needs gcc"]
 fn the_c_gives_the_pixels_and_sweeps_of_the_reference() {
     let mut endings = HashSet::new();
