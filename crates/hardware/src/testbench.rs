@@ -11,7 +11,7 @@ use sparsefield_core::{Model, Network, Options, Status};
 use crate::format::Format;
 use crate::frame::Frame;
 use crate::text::{fill, heading, report};
-use crate::verilog::literal;
+use crate::verilog::{ENDING, literal};
 
 /// One cue in this many is recalled to its end.
 const WHOLE_EVERY: usize = 4;
@@ -55,7 +55,7 @@ pub(crate) fn write(
         }
         writeln!(out, "    end")?;
     }
-    writeln!(out, "endmodule\n\n/* verilator lint_on DECLFILENAME */\n`default_nettype wire")
+    writeln!(out, "endmodule\n\n{ENDING}")
 }
 
 /// The cue at `index`, and how to recall it. A model without its images has only noise for cues.

@@ -13,6 +13,9 @@ use crate::frame::{FAN_IN, Frame};
 use crate::neuron::Neuron;
 use crate::text::{fill, heading, report};
 
+/// Undoes the directives at the top of a file, so that they do not reach the next one.
+pub(crate) const ENDING: &str = "/* verilator lint_on DECLFILENAME */\n`default_nettype wire";
+
 pub(crate) fn write(model: &Model, name: &str, out: &mut dyn Write, workers: Workers) -> io::Result<()> {
     let frame = Frame::new(model.layout());
     heading(out, Format::Verilog, model)?;
@@ -25,7 +28,7 @@ pub(crate) fn write(model: &Model, name: &str, out: &mut dyn Write, workers: Wor
         report(workers, done, shapes.len())?;
         write_circuit(out, name, shape)?;
     }
-    writeln!(out, "\n/* verilator lint_on DECLFILENAME */\n`default_nettype wire")
+    writeln!(out, "\n{ENDING}")
 }
 
 /// A number in hexadecimal, from its bits with the lowest first. Tools limit the length of a
