@@ -17,6 +17,11 @@ pub(crate) trait Engine: Sync {
 
     fn bias(&self, neuron: usize) -> i32;
 
+    /// Writes each neuron's field, bias included, in each of a few states.
+    fn fields(&self, states: &[Bitmap], fields: &mut [i32], workers: Workers) -> Result<()> {
+        one_by_one(self, states, fields, workers)
+    }
+
     /// Puts the network in the state `cue`, to be swept one step at a time.
     fn start(&self, cue: Bitmap, options: &Options, workers: Workers) -> Result<Box<dyn Run + '_>>;
 
@@ -39,6 +44,21 @@ pub(crate) trait Engine: Sync {
         workers: Workers,
         images: &mut [u8],
     ) -> Result<Vec<Outcome>>;
+}
+
+/// [`Engine::fields`], for any network.
+pub(crate) fn one_by_one<E: Engine + ?Sized>(
+    engine: &E,
+    states: &[Bitmap],
+    fields: &mut [i32],
+    workers: Workers,
+) -> Result<()> {
+    let neurons = Vec::from_iter(0..engine.layout().neurons());
+    for (state, fields) in states.iter().zip(fields.chunks_mut(neurons.len())) {
+        let inputs = engine.inputs(&state.spins(), &neurons, workers)?;
+        (0..fields.len()).for_each(|neuron| fields[neuron] = inputs[neuron] + engine.bias(neuron));
+    }
+    Ok(())
 }
 
 /// Keeps [`Network`](crate::Network) to this crate's types, and their engines out of sight.

@@ -6,6 +6,7 @@ use crate::align::align;
 use crate::catalog::Catalog;
 use crate::closeness::{Change, Closeness};
 use crate::engine::{Engine, HasEngine};
+use crate::kernel::fields::LANES;
 use crate::options::Options;
 use crate::outcome::{Outcome, Recalled};
 use crate::trace::Trace;
@@ -103,20 +104,51 @@ pub trait Network: HasEngine + Send + Sync {
     /// Each neuron's field in a state, bias included.
     fn fields(&self, state: &Bitmap) -> Result<Vec<i32>> {
         self.layout().require("state", state.layout())?;
-        let (engine, neurons) = (self.engine().0, Vec::from_iter(0..self.layout().neurons()));
-        let inputs = engine.inputs(&state.spins(), &neurons, Workers::SERIAL)?;
-        Ok(inputs.into_iter().enumerate().map(|(neuron, sum)| sum + engine.bias(neuron)).collect())
+        let mut fields = vec![0; self.layout().neurons()];
+        self.fields_into(&Stack::from(state), Workers::SERIAL, &mut fields).map(|()| fields)
+    }
+
+    /// Like [`Self::fields`], for many states, into a buffer with a place for each of their neurons.
+    fn fields_into(&self, states: &Stack, workers: Workers, fields: &mut [i32]) -> Result<()> {
+        let (layout, needed) = (self.layout(), states.len() * self.layout().neurons());
+        layout.require("states", states.layout())?;
+        require(fields.len() == needed, "fields", || {
+            format!("must have {needed} places, not {}", fields.len())
+        })?;
+        let part = |(part, fields)| self.engine().0.fields(&few_of(states, part), fields, workers);
+        workers.map("", fields.chunks_mut(LANES * layout.neurons()).enumerate(), part).map(drop)
     }
 
     /// The energy `−½ Σ w s s − Σ bias s` of a state. With symmetric weights, `async` updates never
     /// raise it.
     fn energy(&self, state: &Bitmap) -> Result<f64> {
-        let engine = self.engine().0;
-        let term = |(neuron, field): (usize, i32)| {
-            i64::from(state.spin(neuron)) * i64::from(field + engine.bias(neuron))
-        };
-        Ok(-0.5 * self.fields(state)?.into_iter().enumerate().map(term).sum::<i64>() as f64)
+        self.layout().require("state", state.layout())?;
+        Ok(self.energies(&Stack::from(state), Workers::SERIAL)?[0])
     }
+
+    /// Like [`Self::energy`], for many states.
+    fn energies(&self, states: &Stack, workers: Workers) -> Result<Vec<f64>> {
+        self.layout().require("states", states.layout())?;
+        let (engine, neurons) = (self.engine().0, self.layout().neurons());
+        let biases = Vec::from_iter((0..neurons).map(|neuron| engine.bias(neuron)));
+        let energy = |(state, fields): (&Bitmap, &[i32])| {
+            let terms = state.spins().into_iter().zip(fields).zip(&biases);
+            -0.5 * terms.map(|((spin, field), bias)| i64::from(i32::from(spin) * (field + bias))).sum::<i64>()
+                as f64
+        };
+        let parts = workers.map("", 0..states.len().div_ceil(LANES), |part| {
+            let states = few_of(states, part);
+            let mut fields = vec![0; states.len() * neurons];
+            engine.fields(&states, &mut fields, workers)?;
+            Ok(Vec::from_iter(states.iter().zip(fields.chunks(neurons)).map(energy)))
+        })?;
+        Ok(parts.concat())
+    }
+}
+
+/// The states that share one vector of fields.
+fn few_of(states: &Stack, part: usize) -> Vec<Bitmap> {
+    (part * LANES..states.len().min((part + 1) * LANES)).map(|index| states.get(index)).collect()
 }
 
 fn check(layout: Layout, cues: &Stack, options: &Options) -> Result<()> {

@@ -4,7 +4,8 @@ use sparsefield_base::{Bitmap, Layout, Result, Stack, Workers, zeros};
 
 use crate::catalog::Catalog;
 use crate::dynamics::{Run, settle_each};
-use crate::engine::Engine;
+use crate::engine::{Engine, one_by_one};
+use crate::kernel::fields::fields;
 use crate::kernel::fill::{Masked, fill};
 use crate::kernel::{Compiled, Single, batch};
 use crate::level::{Level, Width};
@@ -113,6 +114,14 @@ impl Engine for Sparse {
 
     fn bias(&self, neuron: usize) -> i32 {
         self.compiled.matrix.biases[neuron].into()
+    }
+
+    fn fields(&self, states: &[Bitmap], out: &mut [i32], workers: Workers) -> Result<()> {
+        if states.len() == 1 {
+            return one_by_one(self, states, out, workers);
+        }
+        fields(self.compiled.matrix.rows(), states, out);
+        Ok(())
     }
 
     fn start(&self, cue: Bitmap, options: &Options, workers: Workers) -> Result<Box<dyn Run + '_>> {

@@ -170,6 +170,19 @@ fn neurons_of_every_shape_share_one_network() {
 }
 
 #[test]
+fn the_fields_of_many_states_are_those_of_each() {
+    let size = Size::new(13, 11).unwrap();
+    let model = model(size, 11, 6, |random| random.word() as i8, |random| random.word() as i16);
+    for count in [0, 2, 16, 17, 35] {
+        let (states, mut fields) = (cues(size, count, |_| 0.5), vec![0; count * size.pixels()]);
+        model.fields_into(&states, Workers::default(), &mut fields).unwrap();
+        assert_eq!(fields, Vec::from_iter(states.iter().flat_map(|state| model.fields(&state).unwrap())));
+        let each = Vec::from_iter(states.iter().map(|state| model.energy(&state).unwrap()));
+        assert_eq!(model.energies(&states, Workers::default()).unwrap(), each);
+    }
+}
+
+#[test]
 fn every_batch_size_around_a_lane_boundary() {
     let size = Size::new(13, 11).unwrap();
     let model = model(size, 7, 3, sign, |_| 0);

@@ -227,18 +227,12 @@ impl PyNetwork {
     fn fields(&self, py: Python, states: Packed, mut fields: PyReadwriteArray1<i32>) -> PyResult<()> {
         let (network, fields) = (self.network(), fields.as_slice_mut()?);
         let states = stack(network.layout(), &states)?;
-        let work = states.iter().zip(fields.chunks_mut(network.layout().neurons()));
-        let fill = |(state, fields): (_, &mut [i32])| {
-            fields.copy_from_slice(&network.fields(&state)?);
-            Ok(())
-        };
-        run(py, None, |workers| workers.map("", work, fill)).map(drop)
+        run(py, None, |workers| network.fields_into(&states, workers, fields))
     }
 
     fn energies<'py>(&self, py: Python<'py>, states: Packed) -> PyResult<Array<'py, f64>> {
         let states = stack(self.network().layout(), &states)?;
-        Ok(run(py, None, |workers| workers.map("", states.iter(), |state| self.network().energy(&state)))?
-            .into_pyarray(py))
+        Ok(run(py, None, |workers| self.network().energies(&states, workers))?.into_pyarray(py))
     }
 
     fn topology(&self) -> PyResult<PyTopology> {

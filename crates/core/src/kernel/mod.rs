@@ -14,6 +14,7 @@ pub(crate) mod batch;
 mod benes;
 mod circuit;
 mod compiled;
+pub(crate) mod fields;
 pub(crate) mod fill;
 mod frontier;
 mod gates;

@@ -15,15 +15,12 @@ type Row<'a> = (usize, &'a str);
 /// Tells art from a note. It has a `*` and at most one letter or digit, or else two marks at most
 /// and more than one of them.
 pub(super) fn is_art(text: &str) -> bool {
-    let (mut letters, is_text) = (
-        text.chars().filter(|c| c.is_alphanumeric()),
-        !text.contains(|c: char| c.is_control() && !c.is_whitespace()),
-    );
+    let mut letters = text.chars().filter(|c| c.is_alphanumeric());
     let one_letter = letters.next().is_none_or(|first| letters.all(|letter| letter == first));
     let has_rows = lines(text).filter(|(_, row)| !row.trim().is_empty()).nth(1).is_some();
-    is_text
-        && (one_letter && (text.contains('*') || has_rows)
-            || (kinds(text).len() <= 2 && marks(text).nth(3).is_some()))
+    (one_letter && (has_rows || text.contains('*'))
+        || (kinds(text).len() <= 2 && marks(text).nth(3).is_some()))
+        && !text.contains(|c: char| c.is_control() && !c.is_whitespace())
 }
 
 /// Whether its marks are those of art, and could not be a table's.

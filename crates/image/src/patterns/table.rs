@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::{ReaderBuilder, StringRecord};
 use sparsefield_base::Workers;
 
 use super::values::Values;
@@ -163,6 +163,11 @@ fn delimiter(text: &str) -> (u8, usize, usize) {
         text.rsplit(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric)).take(SAMPLED_LINES);
     let tried =
         DELIMITERS.into_iter().rev().flat_map(|delimiter| lines.clone().map(move |line| (delimiter, line)));
+    // A reader is slow to build, and a line without a delimiter reads the same under all of them.
+    let tried = tried.filter(|&(delimiter, line)| {
+        let has = |delimiter: &u8| line.as_bytes().contains(delimiter);
+        has(&delimiter) || (delimiter == DELIMITERS[0] && !DELIMITERS.iter().any(has))
+    });
     let counted = |(delimiter, line)| {
         let record = records(line, delimiter).next().and_then(Result::ok).unwrap_or_default();
         let row = cells(&record, delimiter);
@@ -174,23 +179,31 @@ fn delimiter(text: &str) -> (u8, usize, usize) {
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
     let mut reader = ReaderBuilder::new();
-    reader
-        .has_headers(false)
-        .flexible(true)
-        .trim(Trim::All)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes())
-        .into_records()
+    reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes()).into_records()
 }
 
 /// A row's cells, up to the last that is filled. Several spaces are one delimiter.
 fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
-    let mut row: Vec<_> = record.iter().filter(|text| delimiter != b' ' || !text.is_empty()).collect();
+    let mut row: Vec<_> =
+        record.iter().map(str::trim).filter(|text| delimiter != b' ' || !text.is_empty()).collect();
     row.truncate(row.iter().rposition(|text| !text.is_empty()).map_or(0, |last| last + 1));
     row
 }
 
+#[inline]
 fn cell(text: &str) -> Option<Cell> {
+    // Nearly every cell is one of these.
+    match text.as_bytes() {
+        [digit @ b'0'..=b'9'] => Some(Cell::Number((digit - b'0').into())),
+        b"-1" => Some(Cell::Number(-1.0)),
+        [b'1'..=b'9', b'0'..=b'9'] | [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9'] => {
+            text.parse::<u16>().ok().map(|number| Cell::Number(number.into()))
+        }
+        _ => rare_cell(text),
+    }
+}
+
+fn rare_cell(text: &str) -> Option<Cell> {
     if let Some(flag) =
         [false, true].into_iter().find(|&flag| text.eq_ignore_ascii_case(if flag { "true" } else { "false" }))
     {

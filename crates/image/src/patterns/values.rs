@@ -51,10 +51,12 @@ impl Values {
         self.push(if self.are_shades { 255.0 * f64::from(!is_dark) } else { is_dark.into() })
     }
 
+    #[inline]
     fn fits_two_tones(&mut self, value: f64) -> bool {
         self.has_zero |= value == 0.0;
         self.has_one |= value == 1.0;
-        if value != 0.0 && value != 1.0 && *self.other.get_or_insert(value) != value {
+        // This is zero for both, where two comparisons would branch on every pixel.
+        if value * (value - 1.0) != 0.0 && *self.other.get_or_insert(value) != value {
             return false;
         }
         self.other.is_none_or(|other| (other == -1.0 && !self.has_zero) || (other == 255.0 && !self.has_one))
