@@ -43,6 +43,11 @@ def fastest(job: Callable[[], object], seconds: float = 0.4, least: int = 3) -> 
     return min(times)
 
 
+def duration(seconds: float) -> str:
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{seconds * scale:.3g} {unit}"
+
+
 def noisy(images: NDArray[np.bool_], count: int) -> NDArray[np.bool_]:
     """The cues that `sparsefield bench` makes: the images in turn, with 20% flips."""
     return sf.degrade(images[np.arange(count) % len(images)], flip=0.2)

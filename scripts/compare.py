@@ -1,4 +1,4 @@
-"""Times sparsefield beside SciPy, MKL and other Hopfield packages, and prints the ratios.
+"""Times sparsefield beside Numba, SciPy and other Hopfield packages, and prints the ratios.
 
 All get the same exported weights and the same cues, and their pixels must agree. See
 docs/performance.md for how to run it.
@@ -11,17 +11,17 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import sparsefield as sf
-from common import PROGRAM, ROOT, fastest, machine, markdown, noisy, packed, program, whole_process
-from libraries import Library
+from common import PROGRAM, ROOT, duration, fastest, machine, markdown, noisy, packed, program, whole_process
+from jit import Numba
+from libraries import SciPy
 from numpy.typing import NDArray
 
 LINKS = (7, 16, 40)
-LARGE = 8192
-BATCHES = (1, 2, 4, 8, 12, 16, 32, 64, 128, 256, 512)
+LARGE = 2048
+BATCHES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
 Recall = Callable[[NDArray[np.uint8]], NDArray[np.uint8]]
 
 
@@ -33,91 +33,80 @@ def agree(same: object, who: str) -> None:
 class Contest:
     """One model, its cues, and the seconds for each cue that each contestant takes."""
 
-    def __init__(self, folder: Path, images: Path, *settings: object) -> None:
-        self.images, self.path, exported = images, folder / "model.sfm", folder / "model.mtx"
-        program("train", images, *settings, "-o", self.path)
+    def __init__(self, folder: Path, images: Path, links: int) -> None:
+        self.path, exported = folder / "model.sfm", folder / "model.mtx"
+        program("train", images, "--size", 128, "--links", links, "-o", self.path)
         program("export", self.path, "-o", exported)
         self.memory = sf.load(self.path)
-        self.cues = packed(noisy(sf.read_images(images, (128, 128)), LARGE))
-        self.expected = self.memory.recall_packed(self.cues).images
-        self.libraries = [Library(name, exported) for name in ("SciPy", "MKL")]
+        self.memory.prepare()
+        self.cues = packed(noisy(self.memory.images, LARGE))
+        self.expected = self.memory.recall_packed(self.cues)
+        self.scipy, self.numba = SciPy(exported), Numba(exported)
 
-    def time(self, who: str, recall: Recall, batch: int, cues: int) -> float:
+    def time(self, who: str, recall: Recall, batch: int, cues: int = 28) -> float:
         parts = [self.cues[first : first + batch] for first in range(0, cues, batch)]
         results = np.concatenate([recall(part) for part in parts])
-        agree(np.array_equal(results, self.expected[: len(results)]), who)
-        return fastest(lambda: [recall(part) for part in parts], least=2) / len(results)
+        agree(np.array_equal(results, self.expected.images[: len(results)]), who)
+        return fastest(lambda: [recall(part) for part in parts], 0.2, least=2) / len(results)
 
-    def peers(self, batch: int) -> dict[str, float]:
-        return {peer.name: self.time(peer.name, peer.recall, batch, 56) for peer in self.libraries}
+    def state(self, batch: int) -> NDArray[np.bool_]:
+        return np.ascontiguousarray(np.unpackbits(self.cues[:batch], axis=1).T).view(np.bool_)
+
+    def numba_sweeps(self, batch: int) -> float:
+        """The sweeps of a mean recall, with nothing packed or compared and no cue waiting for another."""
+        state = self.state(batch)
+        agree(np.array_equal(self.numba.sweep(state), self.scipy.sweep(state)), "Numba")
+        return float(fastest(partial(self.numba.sweep, state), 0.2) / batch * np.mean(self.expected.sweeps))
 
     def python(self, batch: int) -> float:
         return self.time("Python", lambda bits: self.memory.recall_packed(bits, threads=1).images, batch, 256)
 
     def rust(self, batch: int, threads: int = 1, *settings: object) -> float:
-        report = program(
-            "bench", self.path, "--images", self.images, "--batch", batch, "--threads", threads, *settings
-        )
-        (result,) = report["results"]
-        agree(result["checksum"] == zlib.crc32(self.expected[: result["cues"]].tobytes()), "Rust")
+        (result,) = program("bench", self.path, "--batch", batch, "--threads", threads, *settings)["results"]
+        agree(result["checksum"] == zlib.crc32(self.expected.images[: result["cues"]].tobytes()), "Rust")
         return float(1 / result["recalls_per_second"])
 
-    def one_sweep_of_scipy(self, kind: np.dtype[Any] | None = None) -> float:
-        """The product alone, at its best batch size."""
-        matrix = self.libraries[0].weights.astype(kind or self.libraries[0].type)
-        states = [np.ones((128 * 128, batch), matrix.dtype) for batch in (16, 64, 256)]
-        return min(fastest(partial(matrix.__matmul__, state)) / len(state.T) for state in states)
+    def warm_sweeps(self) -> tuple[float, float]:
+        """One sweep at a temperature: SciPy's at its best batch size, and ours."""
+        sweep = partial(self.scipy.warm_sweep, temperature=1, random=np.random.default_rng(0))
+        peer = min(fastest(partial(sweep, self.state(batch)), 0.2) / batch for batch in (1, 16, 64, 256))
+        ours = partial(self.memory.recall_packed, self.cues[:16], temperature=1, sweeps=20, threads=1)
+        return peer, fastest(ours) / (16 * 20)
 
 
-def against(peer: float, ours: float) -> str:
-    return f"{ours * 1e6:.1f} µs, **{peer / ours:.1f}×**"
+def against(ours: float, *peers: float) -> str:
+    return f"{duration(ours)}: " + ", ".join(f"**{peer / ours:.1f}×**" for peer in peers)
 
 
-def best_of(times: dict[int, dict[str, float]]) -> tuple[float, str]:
-    seconds, name, batch = min(
-        (seconds, name, batch) for batch, row in times.items() for name, seconds in row.items()
-    )
-    return seconds, f"{seconds * 1e6:.0f} µs ({name}, {batch})"
+def best_for(batch: int, times: dict[int, float]) -> float:
+    """A peer may split a batch into smaller ones, or pad it to a larger one, if that is faster."""
+    return min(seconds * max(1, size / batch) for size, seconds in times.items())
 
 
 def kernels(folder: Path, images: Path, links: int) -> tuple[dict[str, str], list[str]]:
     """A column of the main table, and one of the table of batch sizes."""
-    default = Contest(folder, images, "--links", links)
-    times = {batch: default.peers(batch) for batch in BATCHES}
-    (peer, who), (single, single_who) = best_of(times), best_of({1: times[1]})
-    large = default.rust(LARGE)
+    contest = Contest(folder, images, links)
+    numba = {batch: contest.numba_sweeps(batch) for batch in BATCHES}
+    scipy = {batch: contest.time("SciPy", contest.scipy.recall, batch) for batch in BATCHES}
+
+    def row(ours: float, batch: int) -> str:
+        return against(ours, best_for(batch, numba), best_for(batch, scipy))
+
+    large, (warm_peer, warm) = contest.rust(LARGE), contest.warm_sweeps()
     column = {
-        "Faster library, at its best batch": who,
-        "Batch of 8,192, Rust": against(peer, large),
-        "Batch of 8,192, Python": against(peer, default.python(LARGE)),
-        "The same in Rust, AVX2 forced": against(peer, default.rust(LARGE, 1, "--level", "avx2"))
+        "Numba's sweeps: best batch, one cue": f"{duration(best_for(LARGE, numba))}, {duration(numba[1])}",
+        "SciPy's recall: best batch, one cue": f"{duration(best_for(LARGE, scipy))}, {duration(scipy[1])}",
+        "Batch of 2,048, Rust": row(large, LARGE),
+        "Batch of 2,048, Python": row(contest.python(LARGE), LARGE),
+        "The same in Rust, AVX2 forced": row(contest.rust(LARGE, 1, "--level", "avx2"), LARGE)
         if "avx2" in sf.levels()
         else "no AVX2",
-        "Two threads, against one": against(large, default.rust(LARGE, 2)),
-        "Faster library, one cue": single_who,
-        "One cue, Rust": against(single, default.rust(1)),
-        "One cue, Python": against(single, default.python(1)),
+        "One cue, Rust": row(contest.rust(1), 1),
+        "One cue, Python": row(contest.python(1), 1),
+        "Two threads, against one": against(contest.rust(LARGE, 2), large),
+        "A sweep at a temperature, against SciPy": against(warm, warm_peer),
     }
-    # A library may split a batch into smaller ones if that is faster.
-    by_batch = [
-        against(best_of({size: times[size] for size in BATCHES if size <= batch})[0], default.rust(batch))
-        for batch in BATCHES
-    ]
-
-    paper = Contest(folder, images, "--links", links, "--rule", "paper")
-    peer, who = best_of({batch: paper.peers(batch) for batch in (16, 64, 256)})
-    column["Paper's weights: faster library"] = who
-    column["Paper's weights: batch of 8,192"] = against(peer, paper.rust(LARGE))
-    # Further sweeps of the same batch leave out the cost of getting cues in and out.
-    recall = partial(paper.memory.recall_packed, paper.cues, threads=1)
-    one, two = fastest(partial(recall, sweeps=1)), fastest(partial(recall, sweeps=2))
-    column["Paper's weights: one sweep, against SciPy's product"] = against(
-        paper.one_sweep_of_scipy(), (two - one) / LARGE
-    )
-    column["The same, against the int64 matrix as SciPy reads it"] = against(
-        paper.one_sweep_of_scipy(np.dtype(np.int64)), (two - one) / LARGE
-    )
-    return column, by_batch
+    return column, [row(contest.rust(batch), batch) for batch in BATCHES[1:]]
 
 
 def whole_jobs(folder: Path, images: Path) -> str:
@@ -185,7 +174,7 @@ def main() -> None:
             ),
             end="\n\n",
         )
-        print(markdown(["Batch", *header], zip(BATCHES, *by_batch, strict=True)), end="\n\n")
+        print(markdown(["Batch", *header], zip(BATCHES[1:], *by_batch, strict=True)), end="\n\n")
         print(whole_jobs(Path(folder), images), end="\n\n")
     print(f"Nearest-image lookup in NumPy: {nearest_image(images) * 1e6:.1f} µs for each cue.")
 

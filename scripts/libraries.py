@@ -1,45 +1,31 @@
-"""Recall on general sparse-matrix libraries, written to be as fast as they allow."""
+"""Recall on SciPy's sparse matrices, written to be as fast as they allow."""
 
-import os
-import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import scipy.io
 import scipy.sparse
 from numpy.typing import NDArray
 
-os.environ["MKL_NUM_THREADS"] = "1"
-for runtime in Path(sys.prefix, "lib").glob("libmkl_rt.so*"):
-    os.environ.setdefault("MKL_RT", str(runtime))
-
-from sparse_dot_mkl import dot_product_mkl  # noqa: E402
-
 MAX_SWEEPS = 100
 _SHIFTS = np.arange(7, -1, -1, dtype=np.uint8)[:, None]
 
 
-class Library:
+class SciPy:
     """Iterates an exported matrix. States are 0 or 1, so that a sweep is a product and a comparison."""
 
-    def __init__(self, name: str, exported: Path) -> None:
-        self.name = name
+    def __init__(self, exported: Path) -> None:
         matrix = scipy.sparse.csr_array(scipy.io.mmread(exported)).astype(np.int64)
         weights, biases = matrix[:, :-1], matrix[:, [-1]].toarray()
         weights.eliminate_zeros()
         least, most = weights.minimum(0).sum(axis=1), weights.maximum(0).sum(axis=1)
         # bias + Σ w (2x - 1) ≥ 0 means Σ w x ≥ (Σ w - bias) / 2.
         thresholds = np.clip(np.ceil((least + most - biases.ravel()) / 2), least, most + 1)
-        narrowest = np.result_type(
+        self.type = np.result_type(
             np.min_scalar_type(min(least.min(), -1)), np.min_scalar_type(-most.max() - 2)
         )
-        self.type = np.dtype(np.float32) if name == "MKL" else narrowest
         self.weights = scipy.sparse.csr_matrix(weights.astype(self.type))
-        self.product: Callable[[Any], Any] = (
-            (lambda state: dot_product_mkl(self.weights, state)) if name == "MKL" else self.weights.__matmul__
-        )
+        self.offsets = (biases - (least + most)[:, None]).astype(np.int16)
         self.thresholds = {1: thresholds.astype(self.type)[:, None]}
 
     def sweep(self, state: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -47,10 +33,22 @@ class Library:
         cues = state.shape[1]
         if cues not in self.thresholds:
             self.thresholds[cues] = np.tile(self.thresholds[1], cues)
+        return np.asarray(self._product(state) >= self.thresholds[cues])
+
+    def warm_sweep(
+        self, state: NDArray[np.bool_], temperature: float, random: np.random.Generator
+    ) -> NDArray[np.bool_]:
+        """The same at a temperature."""
+        fields = 2 * self._product(state).astype(np.float32) + self.offsets
+        fields *= np.float32(-2 / temperature)
+        odds = np.exp(fields, out=fields)
+        odds += 1
+        return np.asarray(odds * random.random(state.shape, np.float32) < 1)
+
+    def _product(self, state: NDArray[np.bool_]) -> NDArray[np.signedinteger]:
         inputs = state.view(np.int8).astype(self.type, copy=False)
-        return np.asarray(
-            self.product(inputs.ravel() if cues == 1 else inputs).reshape(state.shape)
-            >= self.thresholds[cues]
+        return np.asarray(self.weights @ (inputs.ravel() if state.shape[1] == 1 else inputs)).reshape(
+            state.shape
         )
 
     def recall(self, bits: NDArray[np.uint8]) -> NDArray[np.uint8]:
