@@ -82,12 +82,15 @@ fn with_links(quick: Search, loss: f32, stress: &mut Vec<f32>) -> Result<Attempt
     if loss > HOPELESS_LOSS {
         return Ok(Attempt::judge(Trained::verify(&mut quick.wire()?, job)?, quick)?.0);
     }
+    if quick.is_vast() {
+        return Ok(practise(quick, stress, |search| search.wire())?.0);
+    }
     let first =
         (loss < DOUBTFUL_LOSS).then(|| practise(quick, stress, |search| search.wire())).transpose()?;
     // Corrected weights know only the clean images, which is no gain in shades once those are stable.
     let is_final = |first: &Attempt| {
         let is_stable = first.trained.report.images.iter().all(ImageReport::stored);
-        first.undoes_noise() || (job.targets.have_shades() && (is_stable || quick.links > MOST_THOROUGH))
+        first.undoes_noise() || (job.targets.have_shades() && is_stable)
     };
     let first = match first {
         Some((first, _)) if is_final(&first) => return Ok(first),

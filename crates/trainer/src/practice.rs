@@ -67,11 +67,12 @@ pub(crate) fn practise(
     start: impl Fn(Search) -> Result<Draft>,
 ) -> Result<(Attempt, Draft)> {
     stress.resize(search.candidates.lessons.lessons.len(), 1.0);
+    let trials = (!search.is_vast()).then(|| Trial::noise(search.job));
     let mut best = None::<(Attempt, Draft)>;
     for _ in 0..PRACTICE_ROUNDS {
         let search = Search { stress, ..search };
         let mending = Search { effort: Effort { loyalty: 0.0, ..search.effort }, ..search };
-        let mut draft = repair(start(search)?, mending, &[Trial::noise(search.job)])?;
+        let mut draft = repair(start(search)?, mending, trials.as_slice())?;
         let (attempt, failed) = Attempt::judge(Trained::verify(&mut draft, search.job)?, search)?;
         let is_hopeful = attempt.want > 0.0 && attempt.want < PRACTICABLE_WANT && !failed.is_empty();
         if best.as_ref().is_none_or(|(best, _)| attempt.want < best.want) {

@@ -33,8 +33,7 @@ pub(crate) fn repair(mut draft: Draft, search: Search, trials: &[Trial]) -> Resu
         let blamed = blame(clean.iter().chain(&noisy), &draft.neurons, &mut troubles);
         let least = best.as_ref().map_or(f64::INFINITY, |&(least, _)| least);
         fruitless = if fault < REPAIR_GAIN * least { 0 } else { fruitless + 1 };
-        let is_futile = blamed.is_empty() || (job.targets.have_shades() && are_mostly_lost(&clean, &noisy));
-        if is_futile || fault < REPAIRED || fruitless == REPAIR_PATIENCE || round == REPAIR_ROUNDS {
+        if blamed.is_empty() || fault < REPAIRED || fruitless == REPAIR_PATIENCE || round == REPAIR_ROUNDS {
             return Ok(best.filter(|_| least < fault).map_or(draft, |(_, best)| best));
         }
         if fault < least {
@@ -47,13 +46,6 @@ pub(crate) fn repair(mut draft: Draft, search: Search, trials: &[Trial]) -> Resu
         )?;
     }
     unreachable!("the last round returns")
-}
-
-/// Whether the images are stable, and nearly every cue that fails ends too far off to blame a neuron.
-fn are_mostly_lost(clean: &[Case], noisy: &[Case]) -> bool {
-    let failures = noisy.iter().filter(|case| case.is_findable && case.wrong > 0);
-    let near = failures.clone().filter(|case| !case.trapped.is_empty()).count();
-    clean.iter().all(|case| case.wrong == 0) && near * NEAR_MISSES < failures.count()
 }
 
 /// Adds to each trapped neuron's trouble, and returns those neurons.

@@ -235,9 +235,8 @@ pub const NOISE_REACH: f32 = 0.4;
 pub const FEW_IMAGES: usize = 12;
 /// The lowest plane helps if images differ in this share of it. Photos do in half, and digits in a tenth.
 pub const GRAINY: f64 = 0.3;
-/// Repair goes on while one failure in this many is a near miss.
-pub const NEAR_MISSES: usize = 10;
-/// Beyond this many links, a thorough search would take many minutes.
+/// Beyond this many links, cues that fail end too far off for repair, and a thorough search would take
+/// many minutes.
 pub const MOST_THOROUGH: usize = 256;
 /// The Gaussian noise that such a memory is repaired on and judged by, and the noise that shows
 /// whether it has links to spare.

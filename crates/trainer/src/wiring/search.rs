@@ -31,6 +31,11 @@ impl<'a> Search<'a> {
         Self { job, candidates, links, effort: Effort::quick(), stress: &[] }
     }
 
+    /// Whether it is for shades with so many links that only a quick search is worth its time.
+    pub fn is_vast(self) -> bool {
+        self.job.targets.have_shades() && self.links > MOST_THOROUGH
+    }
+
     /// The mean loss on the clean images that the search would reach, from a few neurons.
     pub fn sampled_loss(self) -> Result<f32> {
         let alone = |index: usize| Cohort {
