@@ -33,9 +33,9 @@ def agree(same: object, who: str) -> None:
 class Contest:
     """One model, its cues, and the seconds for each cue that each contestant takes."""
 
-    def __init__(self, folder: Path, images: Path, links: int) -> None:
+    def __init__(self, folder: Path, images: Path, *settings: object) -> None:
         self.path, exported = folder / "model.sfm", folder / "model.mtx"
-        program("train", images, "--size", 128, "--links", links, "-o", self.path)
+        program("train", images, "--size", 128, *settings, "-o", self.path)
         program("export", self.path, "-o", exported)
         self.memory = sf.load(self.path)
         self.memory.prepare()
@@ -85,7 +85,7 @@ def best_for(batch: int, times: dict[int, float]) -> float:
 
 def kernels(folder: Path, images: Path, links: int) -> tuple[dict[str, str], list[str]]:
     """A column of the main table, and one of the table of batch sizes."""
-    contest = Contest(folder, images, links)
+    contest = Contest(folder, images, "--links", links)
     numba = {batch: contest.numba_sweeps(batch) for batch in BATCHES}
     scipy = {batch: contest.time("SciPy", contest.scipy.recall, batch) for batch in BATCHES}
 
@@ -106,7 +106,12 @@ def kernels(folder: Path, images: Path, links: int) -> tuple[dict[str, str], lis
         "Two threads, against one": against(contest.rust(LARGE, 2), large),
         "A sweep at a temperature, against SciPy": against(warm, warm_peer),
     }
-    return column, [row(contest.rust(batch), batch) for batch in BATCHES[1:]]
+    by_batch = [row(contest.rust(batch), batch) for batch in BATCHES[1:]]
+    paper = Contest(folder, images, "--links", links, "--rule", "paper")
+    column["The paper's weights, batch of 2,048"] = against(
+        paper.rust(LARGE), paper.numba_sweeps(256), paper.time("SciPy", paper.scipy.recall, 128)
+    )
+    return column, by_batch
 
 
 def whole_jobs(folder: Path, images: Path) -> str:

@@ -3,6 +3,7 @@
 The page states verdicts, so each is checked here: if a figure stops bearing one out, this fails.
 """
 
+import argparse
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,6 +13,7 @@ import damage as held_out
 import matplotlib.pyplot as plt
 import numpy as np
 import sparsefield as sf
+import tones
 from common import ROOT, markdown
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
@@ -310,6 +312,9 @@ def dense() -> Fills:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help=tones.DATA)
+    data = parser.parse_args().data
     warnings.simplefilter("ignore", sf.StorageWarning)
     plt.rcParams.update(
         {
@@ -319,7 +324,16 @@ def main() -> None:
         }
     )
     (ROOT / "docs/plots").mkdir(exist_ok=True)
-    fills = one_sided() | convergence() | damage() | wiring() | dense() | link_length() | capacity()
+    fills = (
+        {"tones": tones.table(data)}
+        | one_sided()
+        | convergence()
+        | damage()
+        | wiring()
+        | dense()
+        | link_length()
+        | capacity()
+    )
     template = Path(__file__).with_name("results.template.md").read_text(encoding="utf-8")
     (ROOT / "docs/results.md").write_text(template.format(**fills), encoding="utf-8")
 

@@ -1,5 +1,6 @@
 """Times each feature in Python and in the program, beside plain NumPy or SciPy. See docs/performance.md."""
 
+import os
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
@@ -82,6 +83,8 @@ def tables(folder: Path, rows: int, side: int) -> Iterator[Feature]:
 
 def main() -> None:
     warnings.simplefilter("ignore")
+    # NumPy and SciPy use one core here, so every contestant gets one.
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         groups = [colour(folder, 32), colour(folder, 192), drawings(folder, 5), drawings(folder, 40)]
@@ -91,7 +94,11 @@ def main() -> None:
             for group in groups
             for feature, *jobs in group
         ]
-    print(machine(), markdown(["Feature", "Python", "Program", "NumPy or SciPy"], rows), sep="\n\n")
+    print(
+        f"{machine()}, on one core",
+        markdown(["Feature", "Python", "Program", "NumPy or SciPy"], rows),
+        sep="\n\n",
+    )
 
 
 if __name__ == "__main__":

@@ -37,8 +37,8 @@ class Numba(SciPy):
     def __init__(self, exported: Path) -> None:
         super().__init__(exported)
         neurons = self.weights.shape[0]
-        self.sources = self.weights.indices.reshape(neurons, -1).astype(np.min_scalar_type(neurons - 1))
-        self.values = self.weights.data.reshape(neurons, -1).astype(np.int8)
+        self.sources = self.padded.indices.reshape(neurons, -1).astype(np.min_scalar_type(neurons - 1))
+        self.values = self.padded.data.reshape(neurons, -1).astype(np.int8)
         self.are_signs = bool(np.all(np.abs(self.values) == 1))
         # There is no vector product of bytes, so a weight of -1 inverts its source instead.
         self.inverts = (self.values < 0).astype(np.int8)

@@ -17,7 +17,6 @@ class SciPy:
     def __init__(self, exported: Path) -> None:
         matrix = scipy.sparse.csr_array(scipy.io.mmread(exported)).astype(np.int64)
         weights, biases = matrix[:, :-1], matrix[:, [-1]].toarray()
-        weights.eliminate_zeros()
         least, most = weights.minimum(0).sum(axis=1), weights.maximum(0).sum(axis=1)
         # bias + Σ w (2x - 1) ≥ 0 means Σ w x ≥ (Σ w - bias) / 2.
         thresholds = np.clip(np.ceil((least + most - biases.ravel()) / 2), least, most + 1)
@@ -25,6 +24,8 @@ class SciPy:
             np.min_scalar_type(min(least.min(), -1)), np.min_scalar_type(-most.max() - 2)
         )
         self.weights = scipy.sparse.csr_matrix(weights.astype(self.type))
+        self.padded = self.weights.copy()
+        self.weights.eliminate_zeros()
         self.offsets = (biases - (least + most)[:, None]).astype(np.int16)
         self.thresholds = {1: thresholds.astype(self.type)[:, None]}
 

@@ -7,7 +7,8 @@ import argparse
 import tempfile
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,14 +18,22 @@ from common import ROOT, markdown
 from numpy.typing import NDArray
 
 Pictures = NDArray[np.uint8]
+Damage = Callable[[Pictures], Pictures]
 CUES = 1024
 NEAR = 0.001
-DATA = "an .npz with the uint8 arrays cifar (1024, 32, 32, 3), faces (40 or more) and mnist (100 or more)"
-# Each column of the table: the arguments of `sf.degrade`, and the share that a mask hides.
-COLUMNS: dict[str, tuple[dict[str, Any], float]] = {
-    **{f"Noise {noise}": ({"noise": noise}, 0) for noise in (0.2, 0.4, 0.5, 0.8)},
-    "30% salt and pepper": ({"salt_pepper": 0.3}, 0),
-    **{f"{hidden:.0%} masked": ({}, hidden) for hidden in (0.25, 0.5, 0.75)},
+DATA = "an .npz with the uint8 arrays cifar (1024, 32, 32, 3), faces (80 or more) and mnist (200 or more)"
+
+
+def brighter(images: Pictures, levels: int) -> Pictures:
+    return np.minimum(images, 255 - levels) + np.uint8(levels)
+
+
+# Each column of the table: its damage, and the share that a mask hides.
+COLUMNS: dict[str, tuple[Damage, float]] = {
+    **{f"Noise {noise}": (partial(sf.degrade, noise=noise), 0) for noise in (0.2, 0.4, 0.5, 0.8)},
+    "30% salt and pepper": (partial(sf.degrade, salt_pepper=0.3), 0),
+    **{f"{hidden:.0%} masked": (np.copy, hidden) for hidden in (0.25, 0.5, 0.75)},
+    **{f"{levels} levels brighter": (partial(brighter, levels=levels), 0) for levels in (10, 30)},
 }
 
 
@@ -32,7 +41,9 @@ def sets(path: Path) -> Iterator[tuple[str, Pictures, Literal["grey", "colour"]]
     data = np.load(path)
     yield "7 photos", sf.read_images(ROOT / "samples/colour", tones="colour"), "colour"
     yield "40 faces", data["faces"][:40], "grey"
+    yield "40 faces, held out", data["faces"][-40:], "grey"
     yield "100 digits", data["mnist"][:100], "grey"
+    yield "100 digits, held out", data["mnist"][-100:], "grey"
     yield "128 CIFAR", data["cifar"][:128], "colour"
     yield "128 CIFAR, held out", data["cifar"][-128:], "colour"
     for count in 512, 768, 1024:
@@ -56,10 +67,10 @@ def nearest(cues: Pictures, images: Pictures, known: NDArray[np.bool_]) -> list[
     ]
 
 
-def shares(memory: sf.Memory, images: Pictures, damage: dict[str, Any], hidden: float) -> NDArray[Any]:
+def shares(memory: sf.Memory, images: Pictures, damage: Damage, hidden: float) -> NDArray[Any]:
     """The share of cues that comes back exactly, that comes back nearly, and that each lookup finds."""
     sources = np.arange(len(images) * -(-CUES // len(images))) % len(images)
-    cues, outcomes = sf.degrade(images[sources], **damage), []
+    cues, outcomes = damage(images[sources]), []
     # Every image meets every side, if there are cues enough.
     sides = (np.arange(len(cues)) // len(images) + sources) % 4
     for side, known in enumerate(masks(memory.shape, hidden)):

@@ -85,9 +85,10 @@ impl Demand {
         if sweeps >= ROUTING_SWEEPS
             || self.0.fetch_add(sweeps, Relaxed) >= REGULAR_SWEEPS * (1 + 4 * millions)
         {
-            compiled.fan_out(workers)?;
             if compiled.can_route() {
                 compiled.routed(workers)?;
+            } else if options.temperature == 0.0 {
+                compiled.fan_out(workers)?;
             }
         }
         Ok(())

@@ -4,7 +4,7 @@
 //! neuron is a readout. It listens to the core, and need only be right once that is.
 //!
 //! The core has the top plane, since that is what noise leaves. But pictures are much alike there, so
-//! with many images it has the lowest plane too. That is nearly random, and so tells them apart best.
+//! with many images it has the lowest one or two as well. Those are nearly random, and tell them apart best.
 
 use sparsefield_base::Result;
 use sparsefield_core::Model;
@@ -58,11 +58,13 @@ fn core_planes(job: Job, before: Option<&Model>) -> Result<Planes> {
         .iter()
         .flat_map(|model| model.topology().sources())
         .for_each(|source| in_use[source / layout.samples()] = true);
-    let fine = Some(bits - 1).filter(|&bit| images.len() > FEW_IMAGES && is_grainy(bit, job));
+    // No change of brightness inverts two planes at once, but the second nearly doubles the work.
+    let fine = bits - if images.len() <= ROOMY_IMAGES { 2 } else { 1 }..bits;
+    let fine = if images.len() > FEW_IMAGES && is_grainy(bits - 1, job) { fine } else { 0..0 };
     let wanted = CORE_SOURCES * job.settings.links.unwrap_or(images.len().max(MODEST_LINKS));
     for top in (1 + usize::from(images.len() > OVERFULL_IMAGES)..bits).map(|top| Planes::of(*layout, 0..top))
     {
-        let core = top.with((0..bits).filter(|&bit| in_use[bit]).chain(fine));
+        let core = top.with((0..bits).filter(|&bit| in_use[bit]).chain(fine.clone()));
         if core.layout().neurons() >= wanted
             && alike_in(&top, job)? <= images.len() / CORE_EXCEPTIONS
             && alike_in(&core, job)? == 0

@@ -57,8 +57,8 @@ pub(crate) struct Lessons<'a> {
 }
 
 impl<'a> Lessons<'a> {
-    /// Whether a job has few enough images to rehearse more than flips. Below the top planes, black
-    /// is not a set bit, so these lessons would not hold there.
+    /// Whether a job rehearses ink and paint. That takes few images, and one bit to a sample, since
+    /// with more, black is not a set bit in every plane.
     pub fn rehearses(job: Job) -> bool {
         job.targets.count() <= MOST_REHEARSED && job.targets.layout.tones().bits() == 1
     }
@@ -119,7 +119,8 @@ impl<'a> Lessons<'a> {
         self
     }
 
-    /// Also Gaussian noise: heavy, and light too if bits below the top are there to survive that.
+    /// Also heavy Gaussian noise, light noise if the second plane is there to survive it, and slight
+    /// changes of brightness.
     fn faded(mut self, job: Job) -> Result<Self> {
         let (bits, images) = (job.targets.planes.bits(), job.targets.count());
         let Rehearsal { heavy, light, weight, leniency } =
@@ -131,16 +132,34 @@ impl<'a> Lessons<'a> {
         if bits.contains(&1) {
             self.add_noise(light.0, 1, lesson(light.1), job)?;
         }
+        self.add_brightening();
         self.lessons.iter_mut().for_each(|lesson| lesson.scale *= leniency);
         Ok(self)
     }
 
+    /// A slight change of brightness inverts one fine bit everywhere. The others must outvote it.
+    fn add_brightening(&mut self) {
+        let (bits, (weight, scale)) = (self.bit_of_each_region(), BRIGHTENING);
+        for &inverted in bits[..self.regions].iter().filter(|&&bit| bit >= FIRST_FINE_BIT) {
+            // Finer bits go through whole periods, and each coarser one through half as much.
+            let gain =
+                |bit: usize| inverted.checked_sub(bit).map_or(1.0, |above| 1.0 - 2.0 / (1 << above) as f32);
+            self.add_for_each_image(
+                bits.map(|bit| (gain(bit), 0.0)),
+                Lesson { weight, scale, reach: 1.0, ..Lesson::default() },
+            );
+        }
+    }
+
+    /// The last region stands for all the planes that are left.
+    fn bit_of_each_region(&self) -> [usize; REGIONS] {
+        let bits = self.targets.planes.bits();
+        std::array::from_fn(|region| bits[if region + 1 < self.regions { region } else { bits.len() - 1 }])
+    }
+
     fn add_noise(&mut self, deviation: f64, digits: usize, lesson: Lesson, job: Job) -> Result<()> {
-        let (fading, bits) = (Fading::new(deviation, digits, job), job.targets.planes.bits());
-        // The last region stands for all the planes that are left.
-        let bit_of =
-            |region: usize| bits[if region + 1 < bits.len().min(REGIONS) { region } else { bits.len() - 1 }];
-        let means = |digit: usize| std::array::from_fn(|region| fading.mean(bit_of(region), digit));
+        let (fading, bits) = (Fading::new(deviation, digits, job), self.bit_of_each_region());
+        let means = |digit: usize| bits.map(|bit| fading.mean(bit, digit));
         let first_lesson = self.add_for_each_image(means(0), lesson).first_lesson;
         for digit in 1..digits {
             let features = self.add_features(fading.columns(digit, job)?);

@@ -229,7 +229,11 @@ pub const PACKED: Rehearsal =
 /// Beyond this many images, the second plane joins the core. That holds half as many again against
 /// noise of 0.2, and gives up heavier noise.
 pub const OVERFULL_IMAGES: usize = 512;
-/// The size of a typical input under such noise.
+/// Bits from this one down are inverted by a change of 8 levels or less. Those lessons have this
+/// weight, and their margins count so many times: it is enough that they are right.
+pub const FIRST_FINE_BIT: usize = 5;
+pub const BRIGHTENING: (f32, f32) = (0.1, 4.0);
+/// The size of a typical input under noise.
 pub const NOISE_REACH: f32 = 0.4;
 /// Up to this many images leave so many neurons alike that the top plane is plenty.
 pub const FEW_IMAGES: usize = 12;

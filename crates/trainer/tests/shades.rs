@@ -38,11 +38,28 @@ fn exact(model: &Model, images: &Stack, noise: f64) -> f64 {
 fn many_grainy_pictures_survive_noise_and_masks() {
     let images = pictures(70, Tones::Colour(8), (0, 256));
     let model = trained(&images, Settings::default()).model;
-    assert_eq!(bits_in_use(&model), [0, 7]);
+    assert_eq!(bits_in_use(&model), [0, 6, 7]);
     assert!(exact(&model, &images, 0.4) > 0.97);
     let strip = Bitmap::from_fn(images.size(), |x, _| x < 6).spread(images.layout());
     let masked = Options::default().with_mask(Stack::from(&strip));
     assert!(score(&model, &images, Damage::default(), masked, 1).0 > 0.95);
+}
+
+#[test]
+fn a_change_of_brightness_that_inverts_a_fine_plane_is_undone() {
+    let images = pictures(30, Tones::Grey(8), (0, 256));
+    let model = trained(&images, Settings::default()).model;
+    for change in [-6, -2, 2, 4, 10] {
+        let changed = |image: Bitmap| {
+            let samples = Vec::from_iter(
+                image.samples().into_iter().map(|sample| sample.saturating_add_signed(change)),
+            );
+            Bitmap::from_samples(images.layout(), &samples)
+        };
+        let cues = Stack::collect(images.layout(), images.iter().map(changed));
+        let recalled = model.recall(&cues, &Options::default(), Workers::default()).unwrap();
+        assert!(recalled.images == images, "by {change}");
+    }
 }
 
 #[test]
@@ -61,7 +78,7 @@ fn editing_keeps_a_core_whose_planes_are_apart() {
     let (first, last) = (Stack::collect(images.layout(), images.iter().take(20)), images.get(20));
     let before = trained(&first, Settings::default()).model;
     let added = add(&before, &["new".into()], &Stack::from(&last), None, workers).unwrap();
-    assert_eq!([bits_in_use(&before), bits_in_use(&added.model)], [[0, 5]; 2]);
+    assert_eq!([bits_in_use(&before), bits_in_use(&added.model)], [[0, 4, 5]; 2]);
     assert!(2 * added.report.rewired_links < before.weights().len());
     assert!(exact(&added.model, &images, 0.2) > 0.97);
     let removed = remove(&added.model, &["new".into()], None, workers).unwrap().model;
