@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import baselines
 import damage as held_out
 import matplotlib.pyplot as plt
 import numpy as np
@@ -309,6 +310,21 @@ def dense() -> Fills:
     }
 
 
+def other_rules() -> Fills:
+    measured = baselines.measure()
+    for _, counts in measured.values():
+        require(
+            all(np.greater_equal(counts["modern"][:2], held[:2]).all() for held in counts.values()),
+            "the modern rule wins",
+        )
+    drawn = measured["drawings"][1]
+    require(
+        all(np.greater(drawn["learned wiring"], drawn[rule][:2]).all() for rule in ("Hebb", "Storkey")),
+        "learned wiring beats Hebb and Storkey on drawings",
+    )
+    return {"baselines": baselines.table(measured), "baseline_patterns": baselines.MOST_PATTERNS}
+
+
 def main() -> None:
     warnings.simplefilter("ignore", sf.StorageWarning)
     plt.rcParams.update(
@@ -320,6 +336,7 @@ def main() -> None:
     )
     (ROOT / "docs/plots").mkdir(exist_ok=True)
     fills = one_sided() | convergence() | damage() | wiring() | dense() | link_length() | capacity()
+    fills |= other_rules()
     template = Path(__file__).with_name("results.template.md").read_text(encoding="utf-8")
     (ROOT / "docs/results.md").write_text(template.format(**fills), encoding="utf-8")
 

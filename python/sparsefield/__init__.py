@@ -7,12 +7,13 @@
 Images are arrays of bool, 0/1 or ±1, in which True, 1 and +1 are dark, or paths of image files.
 """
 
+from ._dense import DenseMemory
 from ._experiments import Table, capacity, evaluate, random_patterns
 from ._hardware import Cost, Spread, Wiring
 from ._images import degrade, read_image, read_images, write_image
 from ._memory import Memory, load, train
 from ._native import VERSION, FormatError, levels
-from ._network import DenseMemory, Network, StorageWarning
+from ._network import Network, StorageWarning
 from ._results import Pose, Result, Results, Trace
 from ._topology import Topology, load_topology, topology
 

@@ -64,7 +64,7 @@ _KINDS: dict[str, tuple[_Check, str]] = {
     **dict.fromkeys(
         ["lose_ink", "add_ink", "paint_white", "paint_black", "noise", "salt_pepper", "drop"], _REAL
     ),
-    **dict.fromkeys(["radius", "reciprocity", "max_length"], _optional(_REAL)),
+    **dict.fromkeys(["radius", "reciprocity", "max_length", "beta"], _optional(_REAL)),
     **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap", "bare", "compare"], _FLAG),
     **dict.fromkeys(["update", "family"], _TEXT),
     **dict.fromkeys(["rule", "level", "side", "tones", "name", "format"], _optional(_TEXT)),

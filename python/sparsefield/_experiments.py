@@ -132,8 +132,8 @@ def capacity(
     """Finds the most images that come back from `flip`: exactly, and with a mean error of `tolerance`.
 
     It takes the first so many of `images`, or random patterns. `rule` is any of "hebb", "paper",
-    "learned" and "dense". The wiring keywords are those of `topology`, for the first two, and the limits
-    are those of `train`.
+    "learned" and, fully connected, "dense" (which is Hebb's), "pseudo-inverse", "storkey" and "modern".
+    The wiring keywords are those of `topology`, for the first two, and the limits are those of `train`.
     """
     packed = (
         None if images is None else pack_set(images, "images", shape, None, None, check("threads", threads))

@@ -1,7 +1,6 @@
 """Recall, which sparse and dense memories share."""
 
 import math
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
@@ -10,8 +9,8 @@ from numpy.typing import NDArray
 from . import _native
 from ._arguments import as_array, check
 from ._closeness import Closeness
-from ._layout import Layout, Shape, Tones
-from ._packing import Images, pack, pack_cues, pack_mask, pack_set, unpack
+from ._layout import Layout
+from ._packing import Images, pack, pack_cues, pack_mask, unpack
 from ._results import Result, Results, Trace
 
 if TYPE_CHECKING:
@@ -143,38 +142,23 @@ class Network:
         result = Results(states[-1:], endings, self.names, closeness)[0]
         return Trace(result, states, self.fields(states), self.energy(states))
 
-    def fields(self, states: Images) -> NDArray[np.int32]:
-        """Each neuron's field, `bias + Σ weight × source`, in one state or a stack."""
+    def fields(self, states: Images) -> NDArray[Any]:
+        """Each neuron's field, `bias + Σ weight × source`, in one state or a stack.
+
+        They are int32 where the weights are whole numbers, and otherwise float64.
+        """
         packed = pack(states, "states", self._layout)
         each = (math.prod(self._layout.neuron_shape),) if packed.is_flat else self._layout.neuron_shape
-        fields = np.empty(len(packed.bits) // self._layout.packed_length * math.prod(each), np.int32)
-        self._native.fields(packed.bits, fields)
+        fields = self._fields(packed.bits, len(packed.bits) // self._layout.packed_length * math.prod(each))
         return fields.reshape(each if packed.single else (-1, *each))
+
+    def _fields(self, states: NDArray[np.uint8], count: int) -> NDArray[Any]:
+        fields = np.empty(count, np.int32)
+        self._native.fields(states, fields)
+        return fields
 
     def energy(self, states: Images) -> Any:
         """The energy `-½ Σ w s s - Σ bias s`: a float for one state, and an array for a stack."""
         packed = pack(states, "states", self._layout)
         energies = self._native.energies(packed.bits)
         return energies.item() if packed.single else energies
-
-
-class DenseMemory(Network):
-    """The textbook network: fully connected, with Hebb's weights and no bias.
-
-    It is exact, but works from the images and never builds the matrix. A zero field gives light.
-    """
-
-    def __init__(
-        self,
-        images: Images,
-        *,
-        names: Sequence[str] | None = None,
-        shape: Shape | None = None,
-        tones: Tones | None = None,
-        bits: int | None = None,
-    ) -> None:
-        packed = pack_set(images, "images", shape, tones, bits)
-        super().__init__(_native.Network(packed.bits.tobytes(), (packed.layout, packed.names(names))))
-
-    def __repr__(self) -> str:
-        return f"<DenseMemory: {len(self.names)} images of shape {self.shape}>"

@@ -1,4 +1,4 @@
-//! Recall in sparse Hopfield networks, and in the dense one that they are compared with.
+//! Recall in sparse Hopfield networks, and in the dense ones that they are compared with.
 //!
 //! A [`Model`] is wiring, weights and biases. It and [`Dense`] are both
 //! a [`Network`], which recalls a stack of cues. Results are the same on every instruction level,
@@ -49,13 +49,13 @@ mod trace;
 
 pub use catalog::{Catalog, Match, Nearest};
 pub use closeness::{Change, Closeness};
-pub use dense::Dense;
+pub use dense::{Dense, DenseRule};
 pub use file::Saved;
 pub use kernel::rearrange::columns;
 pub use level::{Level, Width, simd};
 pub use lookup::Lookup;
 pub use model::Model;
-pub use network::Network;
+pub use network::{Network, Origin};
 pub use options::{Alignment, Kernel, Options, Update};
 pub use outcome::{Outcome, Recalled, Status};
 pub use threshold::{Threshold, signed_digits};

@@ -9,7 +9,7 @@ use sparsefield_topology::{Topology, write_matrix_market};
 use crate::catalog::Catalog;
 use crate::engine::{HasEngine, Hidden};
 use crate::matrix::Matrix;
-use crate::network::Network;
+use crate::network::{Network, Origin};
 use crate::options::{Kernel, Options};
 use crate::plan;
 use crate::sparse::Sparse;
@@ -132,6 +132,10 @@ impl HasEngine for Model {
 impl Network for Model {
     fn catalog(&self) -> &Catalog {
         &self.catalog
+    }
+
+    fn origin(&self) -> Origin<'_> {
+        Origin::Sparse(self.settings())
     }
 
     fn silenced(&self, failed: &Bitmap) -> Result<Box<dyn Network>> {

@@ -5,10 +5,21 @@ use sparsefield_base::{Bitmap, Layout, Pose, Result, Size, Stack, Workers, requi
 use crate::align::align;
 use crate::catalog::Catalog;
 use crate::closeness::{Change, Closeness};
+use crate::dense::DenseRule;
 use crate::engine::{Engine, HasEngine};
 use crate::options::Options;
 use crate::outcome::{Outcome, Recalled};
 use crate::trace::Trace;
+
+/// Where a network's weights came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin<'a> {
+    /// A sparse network, with its [settings](crate::Model::settings) if it keeps them.
+    Sparse(Option<&'a str>),
+    /// A dense network of this rule.
+    Dense(DenseRule),
+}
 
 /// A Hopfield network: a [`Model`](crate::Model) or a [`Dense`](crate::Dense) one.
 ///
@@ -16,6 +27,9 @@ use crate::trace::Trace;
 pub trait Network: HasEngine + Send + Sync {
     /// The names, checksums and originals of the stored images.
     fn catalog(&self) -> &Catalog;
+
+    /// Where its weights came from.
+    fn origin(&self) -> Origin<'_>;
 
     /// This network after the neurons that are dark in `failed` have stopped sending.
     fn silenced(&self, failed: &Bitmap) -> Result<Box<dyn Network>>;
@@ -100,7 +114,8 @@ pub trait Network: HasEngine + Send + Sync {
         })
     }
 
-    /// Each neuron's field in a state, bias included.
+    /// Each neuron's field in a state, bias included. A dense network with real weights counts it in
+    /// units of 2⁻²⁰.
     fn fields(&self, state: &Bitmap) -> Result<Vec<i32>> {
         self.layout().require("state", state.layout())?;
         let (engine, neurons) = (self.engine().0, Vec::from_iter(0..self.layout().neurons()));
@@ -109,7 +124,7 @@ pub trait Network: HasEngine + Send + Sync {
     }
 
     /// The energy `−½ Σ w s s − Σ bias s` of a state. With symmetric weights, `async` updates never
-    /// raise it.
+    /// raise it. That of a modern network is `N/2 − ln Σ exp(β ξ·s) / β`, which no update raises.
     fn energy(&self, state: &Bitmap) -> Result<f64> {
         let engine = self.engine().0;
         let term = |(neuron, field): (usize, i32)| {

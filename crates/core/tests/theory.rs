@@ -156,9 +156,10 @@ fn a_state_of_another_layout_is_an_error_everywhere() {
 fn the_dense_fields_are_those_of_its_symmetric_matrix() {
     let size = Size::new(5, 4).unwrap();
     let (network, state) = (dense(&patterns(size, 3, 1)), patterns(size, 1, 2).get(0));
-    let rows: Vec<_> = (0..20).map(|neuron| network.weights_of(neuron)).collect();
-    let field =
-        |row: &Vec<i32>| row.iter().zip(state.spins()).map(|(weight, spin)| weight * i32::from(spin)).sum();
+    let rows: Vec<_> = (0..20).map(|neuron| network.weights_of(neuron).unwrap()).collect();
+    let field = |row: &Vec<f64>| {
+        row.iter().zip(state.spins()).map(|(&weight, spin)| weight as i32 * i32::from(spin)).sum()
+    };
     assert_eq!(rows.iter().map(field).collect::<Vec<i32>>(), network.fields(&state).unwrap());
-    assert!((0..20).all(|a| rows[a][a] == 0 && (0..20).all(|b| rows[a][b] == rows[b][a])));
+    assert!((0..20).all(|a| rows[a][a] == 0.0 && (0..20).all(|b| rows[a][b] == rows[b][a])));
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use sparsefield_base::{
     Bitmap, Layout, Purpose, Random, Result, Size, Stack, Workers, limits, require, require_within,
 };
-use sparsefield_core::{Catalog, Dense, Network};
+use sparsefield_core::{Catalog, Dense, DenseRule, Network};
 use sparsefield_topology::{Blueprint, check_links};
 use sparsefield_trainer::{Report, Rule, Settings, train};
 
@@ -20,8 +20,8 @@ const CUES: usize = 1000;
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, strum::VariantNames,
 )]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
     /// Hebb's weights on random wiring.
@@ -32,6 +32,33 @@ pub enum Method {
     Learned,
     /// The fully connected Hebbian network, whatever links are asked for.
     Dense,
+    /// Likewise with the pseudo-inverse rule.
+    PseudoInverse,
+    /// Likewise with Storkey's rule.
+    Storkey,
+    /// The modern network, which weighs its images by a softmax.
+    Modern,
+}
+
+/// The network that a method makes.
+#[derive(Clone, Copy)]
+enum Design {
+    Sparse(Rule),
+    Dense(DenseRule),
+}
+
+impl Method {
+    fn design(self) -> Design {
+        match self {
+            Self::Hebb => Design::Sparse(Rule::Hebb),
+            Self::Paper => Design::Sparse(Rule::Paper),
+            Self::Learned => Design::Sparse(Rule::Learned),
+            Self::Dense => Design::Dense(DenseRule::Hebb),
+            Self::PseudoInverse => Design::Dense(DenseRule::PseudoInverse),
+            Self::Storkey => Design::Dense(DenseRule::Storkey),
+            Self::Modern => Design::Dense(DenseRule::Modern),
+        }
+    }
 }
 
 /// The images to store: always the first so many of one series.
@@ -100,7 +127,7 @@ pub struct Capacity {
     /// The most images that were recalled within the tolerance. A count 4% higher, or one higher,
     /// was not.
     pub images: usize,
-    /// Whether the images ran out first, so that the capacity is at least this.
+    /// Whether the images or the rule's limit on them ran out first, so that the capacity is at least this.
     pub exhausted: bool,
     /// Images for each link.
     pub per_link: f64,
@@ -136,7 +163,8 @@ impl Survey {
     /// Finds each capacity by bisection.
     ///
     /// A weight or bias counts for the bits that tell its values apart. A learned link
-    /// also counts its address, which holds information; random wiring follows from its seed.
+    /// also counts its address, which holds information; random wiring follows from its seed. A real
+    /// weight counts for 32 bits, and a modern network for its images.
     pub fn run(&self, source: &Source, workers: Workers) -> Result<Vec<Capacity>> {
         let (layout, available) = match source {
             Source::Images(images) => (images.layout(), images.len()),
@@ -148,14 +176,18 @@ impl Survey {
         require_within("tolerance", self.tolerance, 0.0..=0.5)?;
         let mut cells = Vec::new();
         for &method in &self.methods {
-            let dense = [layout.neurons().max(2) - 1];
-            for &links in if method == Method::Dense { &dense } else { self.links.as_slice() } {
-                check_links(layout, if method == Method::Dense { 1 } else { links })?;
+            let (is_dense, all) =
+                (matches!(method.design(), Design::Dense(_)), [layout.neurons().max(2) - 1]);
+            for &links in if is_dense { &all } else { self.links.as_slice() } {
+                check_links(layout, if is_dense { 1 } else { links })?;
                 cells.push((method, links));
             }
         }
-        let available = available.min(limits::most_images(layout.neurons()));
         let capacity = |(method, links): (Method, usize)| {
+            let available = available.min(match method.design() {
+                Design::Sparse(_) => limits::most_images(layout.neurons()),
+                Design::Dense(rule) => rule.most_images(layout.neurons()),
+            });
             let first = |count: usize| match source {
                 Source::Images(images) => Ok(Stack::collect(layout, images.iter().take(count))),
                 Source::Random(_) => random_patterns(layout, count, self.seed, workers),
@@ -164,6 +196,8 @@ impl Survey {
                 Method::Hebb | Method::Paper => links / 4,
                 Method::Learned => links * 5,
                 Method::Dense => links / 12,
+                Method::PseudoInverse | Method::Storkey => links / 5,
+                Method::Modern => available,
             };
             let mut probes = HashMap::new();
             let mut probe = |count| match probes.entry(count) {
@@ -202,16 +236,16 @@ impl Survey {
             let is_exact = exact_share >= (1.0 - EXACT_SHORTFALL) * nearest_share;
             Ok(Probe { images: images.len(), pixel_error, is_exact, bits_per_neuron })
         };
-        let rule = match method {
-            Method::Hebb => Rule::Hebb,
-            Method::Paper => Rule::Paper,
-            Method::Learned => Rule::Learned,
-            // Symmetric weights are stored once, and each is one of M + 1 values.
-            Method::Dense => {
-                return tried(
-                    &Dense::new_with(&names, images, workers)?,
-                    links as f64 / 2.0 * (images.len() as f64 + 1.0).log2(),
-                );
+        let rule = match method.design() {
+            Design::Sparse(rule) => rule,
+            Design::Dense(rule) => {
+                // Symmetric weights are stored once, and each of Hebb's is one of M + 1 values.
+                let bits = match rule {
+                    DenseRule::Hebb => links as f64 / 2.0 * (images.len() as f64 + 1.0).log2(),
+                    DenseRule::Modern => images.len() as f64,
+                    _ => links as f64 / 2.0 * 32.0,
+                };
+                return tried(&Dense::by_rule(rule, &names, images, workers)?, bits);
             }
         };
         let topology = (rule != Rule::Learned)

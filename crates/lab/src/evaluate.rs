@@ -10,6 +10,7 @@ use sparsefield_core::{Lookup, Match, Network, Options, Outcome, Status};
 use sparsefield_image::Damage;
 
 use crate::interval;
+use crate::rule::rule_of;
 
 /// The flips in the cues that test failed neurons.
 const FLIP_WITH_FAILURES: f64 = 0.1;
@@ -108,6 +109,8 @@ pub struct Evaluation {
     pub nearest_share: f64,
     /// The mean squared error of the samples, where black to white is 1.
     pub mean_squared_error: f64,
+    /// The rule that made the network's weights, if that is known.
+    pub rule: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -206,7 +209,7 @@ impl<'a> Experiment<'a> {
                 };
                 cases.iter().flatten().for_each(|case| tally.add(case));
             }
-            Ok(tally.summarise(name, harm, level))
+            Ok(tally.summarise(name, rule_of(network), harm, level))
         };
         levels.iter().enumerate().map(row).collect()
     }
@@ -332,7 +335,7 @@ impl Tally {
         self.nearest_is_right += usize::from(case.nearest_is_right);
     }
 
-    fn summarise(&self, network: &'static str, damage: Harm, level: f64) -> Evaluation {
+    fn summarise(&self, network: &'static str, rule: Option<String>, damage: Harm, level: f64) -> Evaluation {
         let (cues, count) =
             (self.verdicts.values().sum(), |verdict| self.verdicts.get(&verdict).copied().unwrap_or(0));
         let right = count(Verdict::Right);
@@ -359,6 +362,7 @@ impl Tally {
             capped: count(Verdict::Unmatched(Status::Capped)),
             nearest_share: self.nearest_is_right as f64 / cues as f64,
             mean_squared_error: self.mean_squared_errors / cues as f64,
+            rule,
         }
     }
 }

@@ -18,6 +18,7 @@ mod capacity;
 mod evaluate;
 mod interval;
 mod plot;
+mod rule;
 mod table;
 mod throughput;
 

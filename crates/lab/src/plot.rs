@@ -8,8 +8,15 @@ const CHART: (u32, u32) = (440, 340);
 const TITLE_HEIGHT: u32 = 34;
 const FONT: &str = "sans-serif";
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 4] =
-    [RGBColor(0, 114, 178), RGBColor(213, 94, 0), RGBColor(0, 158, 115), RGBColor(204, 121, 167)];
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+];
 
 pub(crate) struct Chart {
     pub x_label: &'static str,
@@ -54,7 +61,7 @@ impl Chart {
         let top =
             reach(points.map(|point| point.interval.map_or(point.y, |(_, high)| high)).fold(0.0, f64::max));
         // The room above the highest point is for the legend.
-        let headroom = 1.05 + 0.1 * self.lines.len() as f64;
+        let headroom = 1.05 / (1.0 - 0.075 * self.lines.len().min(COLOURS.len()) as f64);
         let mut chart = ChartBuilder::on(area)
             .margin(14)
             .x_label_area_size(44)

@@ -1,6 +1,7 @@
 //! Results as text, CSV and plots.
 
 use serde::Serialize;
+use sparsefield_base::printable;
 
 use crate::plot::{Chart, Line, Point, to_svg};
 use crate::{Capacity, Evaluation, Harm};
@@ -22,6 +23,7 @@ impl Table for [Evaluation] {
     fn to_text(&self) -> String {
         let header = [
             "network",
+            "rule",
             "damage",
             "level",
             "exact",
@@ -47,6 +49,7 @@ impl Table for [Evaluation] {
                 (row.damage.to_string(), row.level.to_string(), format!("{:.1}", row.sweeps));
             [
                 row.network.into(),
+                row.rule.as_deref().map_or("?".into(), printable),
                 damage,
                 level,
                 percent(row.exact_share),
@@ -62,7 +65,7 @@ impl Table for [Evaluation] {
                 percent(row.nearest_share),
             ]
         };
-        align_columns(header, self.iter().map(row), 2)
+        align_columns(header, self.iter().map(row), 3)
     }
 
     fn to_csv(&self) -> String {
@@ -85,7 +88,10 @@ impl Table for [Evaluation] {
                 Harm::Rotate => "rotation (degrees)",
                 Harm::Failed => "share of neurons failed",
             };
-            let networks = group(rows, |row| row.network);
+            let label = |row: &Evaluation| {
+                row.rule.as_ref().map_or(row.network.into(), |rule| format!("{}, {rule}", row.network))
+            };
+            let networks = group(rows, label);
             let line = |name: &str, rows: &[&Evaluation], figure: Figure| {
                 let point = |row: &&Evaluation| {
                     let (y, interval) = figure(row);
@@ -98,7 +104,7 @@ impl Table for [Evaluation] {
                 Line { name: name.into(), points: rows.iter().map(point).collect() }
             };
             let lines =
-                |figure| networks.iter().map(|rows| line(rows[0].network, rows, figure)).collect::<Vec<_>>();
+                |figure| networks.iter().map(|rows| line(&label(rows[0]), rows, figure)).collect::<Vec<_>>();
             let mut exact = lines(|row| (row.exact_share, Some((row.exact_low, row.exact_high))));
             exact.push(line("nearest image", &networks[0], |row| (row.nearest_share, None)));
             let error = lines(|row| (row.pixel_error, Some((row.error_low, row.error_high))));

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use numpy::{IntoPyArray, PyReadonlyArray1, PyReadwriteArray1, ToPyArray};
+use numpy::{Element, IntoPyArray, PyReadonlyArray1, PyReadwriteArray1, ToPyArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use sparsefield_base::{Layout, Pose, Stack};
+use sparsefield_base::{Bitmap, Layout, Pose, Result, Stack, Workers};
 use sparsefield_core::{Alignment, Catalog, Dense, Match, Model, Nearest, Network, Options, Outcome};
 
 use crate::bridge::{
@@ -65,6 +65,9 @@ fn endings<'py>(py: Python<'py>, outcomes: &[Outcome], poses: Option<Vec<Pose>>)
     )
 }
 
+/// A dense network's layout, names, rule and β.
+type DenseRecipe = (PyLayout, Vec<String>, String, Option<f64>);
+
 enum Kind {
     Sparse(Model),
     Dense(Dense),
@@ -91,6 +94,13 @@ impl PyNetwork {
         if self.model().is_ok() { "sparse" } else { "dense" }
     }
 
+    fn dense(&self) -> PyResult<&Dense> {
+        match &self.0 {
+            Kind::Sparse(_) => Err(PyTypeError::new_err("this network is not dense")),
+            Kind::Dense(dense) => Ok(dense),
+        }
+    }
+
     pub fn model(&self) -> PyResult<&Model> {
         match &self.0 {
             Kind::Sparse(model) => Ok(model),
@@ -99,26 +109,41 @@ impl PyNetwork {
     }
 }
 
+/// Gives each state a row of `values`, with a place for each neuron.
+fn for_each_neuron<T: Element + Copy + Send>(
+    py: Python,
+    states: Stack,
+    mut values: PyReadwriteArray1<T>,
+    of: impl Fn(&Bitmap) -> Result<Vec<T>> + Sync,
+) -> PyResult<()> {
+    let work = states.iter().zip(values.as_slice_mut()?.chunks_mut(states.layout().neurons()));
+    let fill = |(state, row): (_, &mut [T])| of(&state).map(|values| row.copy_from_slice(&values));
+    run(py, None, |workers| workers.map("", work, fill)).map(drop)
+}
+
 #[pymethods]
 impl PyNetwork {
-    /// From the bytes of a model file or, with a shape and names, a dense network's packed images.
+    /// From the bytes of a model file or, with a recipe, a dense network's packed images.
     #[new]
-    fn new(py: Python, bytes: &[u8], dense: Option<(PyLayout, Vec<String>)>) -> PyResult<Self> {
-        let Some((shape, names)) = dense else {
+    fn new(py: Python, bytes: &[u8], dense: Option<DenseRecipe>) -> PyResult<Self> {
+        let Some((shape, names, rule, beta)) = dense else {
             return Model::from_bytes(bytes).map(Self::from).map_err(raise_defect);
         };
-        let layout = layout(&shape)?;
-        run(py, None, |workers| Dense::new_with(&names, &Stack::from_bytes(layout, bytes)?, workers))
-            .map(|dense| Self(Kind::Dense(dense)))
+        let (layout, rule) = (layout(&shape)?, choice("rule", &rule)?);
+        let store = |workers: Workers| {
+            let dense = Dense::by_rule(rule, &names, &Stack::from_bytes(layout, bytes)?, workers)?;
+            beta.into_iter().try_fold(dense, Dense::with_beta)
+        };
+        run(py, None, store).map(|dense| Self(Kind::Dense(dense)))
     }
 
     /// What pickle passes to the constructor.
-    fn __getnewargs__(&self) -> (Vec<u8>, Option<(PyLayout, Vec<String>)>) {
+    fn __getnewargs__(&self) -> (Vec<u8>, Option<DenseRecipe>) {
         match &self.0 {
             Kind::Sparse(model) => (model.to_bytes(), None),
             Kind::Dense(dense) => (
                 dense.catalog().originals().map(Stack::into_bytes).unwrap_or_default(),
-                Some((self.layout(), self.names())),
+                Some((self.layout(), self.names(), dense.rule().to_string(), dense.beta())),
             ),
         }
     }
@@ -224,15 +249,15 @@ impl PyNetwork {
     }
 
     /// Writes to `fields`, which NumPy has allocated with a place for each pixel of `states`.
-    fn fields(&self, py: Python, states: Packed, mut fields: PyReadwriteArray1<i32>) -> PyResult<()> {
-        let (network, fields) = (self.network(), fields.as_slice_mut()?);
-        let states = stack(network.layout(), &states)?;
-        let work = states.iter().zip(fields.chunks_mut(network.layout().neurons()));
-        let fill = |(state, fields): (_, &mut [i32])| {
-            fields.copy_from_slice(&network.fields(&state)?);
-            Ok(())
-        };
-        run(py, None, |workers| workers.map("", work, fill)).map(drop)
+    fn fields(&self, py: Python, states: Packed, fields: PyReadwriteArray1<i32>) -> PyResult<()> {
+        let network = self.network();
+        for_each_neuron(py, stack(network.layout(), &states)?, fields, |state| network.fields(state))
+    }
+
+    /// Likewise for a dense network with real weights.
+    fn exact_fields(&self, py: Python, states: Packed, fields: PyReadwriteArray1<f64>) -> PyResult<()> {
+        let dense = self.dense()?;
+        for_each_neuron(py, stack(dense.layout(), &states)?, fields, |state| dense.exact_fields(state))
     }
 
     fn energies<'py>(&self, py: Python<'py>, states: Packed) -> PyResult<Array<'py, f64>> {
@@ -247,6 +272,16 @@ impl PyNetwork {
 
     fn weights<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
         Ok(self.model()?.weights().to_pyarray(py))
+    }
+
+    /// Writes a dense network's matrix to `weights`, which NumPy has allocated.
+    fn dense_weights(&self, py: Python, mut weights: PyReadwriteArray1<f64>) -> PyResult<()> {
+        let dense = self.dense()?;
+        let rows = weights.as_slice_mut()?.chunks_mut(dense.layout().neurons()).enumerate();
+        let fill = |(neuron, row): (_, &mut [f64])| {
+            dense.weights_of(neuron).map(|weights| row.copy_from_slice(&weights))
+        };
+        run(py, None, |workers| workers.map("", rows, fill)).map(drop)
     }
 
     fn biases<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i16>> {

@@ -112,8 +112,9 @@ impl Memory {
     pub fn vote(&self, state: &[u8], pixel: usize) -> Result<JsValue> {
         let links = match &self.dense {
             Some(dense) => dense
-                .weights_of(pixel)
+                .weights_of(pixel)?
                 .into_iter()
+                .map(|weight| weight as i32)
                 .enumerate()
                 .filter(|&(source, _)| source != pixel)
                 .collect(),

@@ -10,7 +10,7 @@ use crate::recall::next_state;
 
 #[derive(Serialize)]
 struct Reading {
-    weights: Vec<Vec<i32>>,
+    weights: Vec<Vec<f64>>,
     fields: Vec<i32>,
     next: Vec<bool>,
     energy: f64,
@@ -30,7 +30,7 @@ pub fn read_textbook(patterns: JsValue, state: JsValue) -> Result<JsValue> {
     let network = Dense::new(&Catalog::numbered_names(patterns.len()), &patterns)?;
     let matched = network.catalog().recognise(state.bytes());
     to_js(&Reading {
-        weights: (0..layout.neurons()).map(|neuron| network.weights_of(neuron)).collect(),
+        weights: (0..layout.neurons()).map(|neuron| network.weights_of(neuron)).collect::<Result<_, _>>()?,
         fields: network.fields(&state)?,
         next: next_state(&network, &state)?.pixels().collect(),
         energy: network.energy(&state)?,

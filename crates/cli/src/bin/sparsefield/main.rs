@@ -5,6 +5,7 @@ mod commands;
 mod content;
 mod image_files;
 mod mistake;
+mod networks;
 mod outputs;
 mod photos;
 mod screen;

@@ -22,7 +22,7 @@ pub struct Capacity {
     /// Images to store, taken in order [default: random patterns]
     #[arg(value_name = "IMAGE|DIR", value_parser = args::input())]
     images: Vec<PathBuf>,
-    /// The rules to compare
+    /// The rules to compare. The last four are fully connected, and dense is Hebb's
     #[arg(long, value_name = "RULE,...", value_delimiter = ',', default_value = "learned", value_parser = one_of::<Method>())]
     rule: Vec<Method>,
     /// Links into each neuron

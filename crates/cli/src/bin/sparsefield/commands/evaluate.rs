@@ -1,24 +1,25 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use sparsefield_base::{Defect, Error, Size, Workers};
-use sparsefield_core::{Dense, Model, Network};
+use sparsefield_base::{Defect, Error, Workers};
+use sparsefield_core::{Model, Network};
 use sparsefield_image::{Framing, find};
 use sparsefield_lab::{Experiment, Harm, unstored};
 
 use crate::args::{self, RecallArgs, TableArgs, read_images};
 use crate::mistake::Mistake;
+use crate::networks::DenseArgs;
 use crate::outputs::Guard;
 use crate::screen::Screen;
 
 /// Measure recall over ranges of damage
 ///
-/// With no kind of damage given, a range of each is run.
+/// With no kind of damage given, a range of each is run. --dense adds a network for each of its rules.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sparsefield evaluate photos.sfm --csv recall.csv --plot recall.svg
-  sparsefield evaluate photos.sfm --dense --flip 0.3,0.4,0.45
+  sparsefield evaluate photos.sfm --dense=hebb,pseudo-inverse,storkey,modern --flip 0.3,0.4,0.45
   sparsefield evaluate --dense images --failed 0.25,0.5")]
 pub struct Evaluate {
     /// The model. With --dense it may be left out
@@ -66,12 +67,8 @@ pub struct Evaluate {
     /// Cues for each image at each level [default: about 200 in all]
     #[arg(long, value_name = "N")]
     trials: Option<usize>,
-    /// Also evaluate the fully connected Hebbian network of the images
-    #[arg(long)]
-    dense: bool,
-    /// Size of the dense network, if there is no model [default: as for train]
-    #[arg(long, value_name = "WxH", requires = "dense")]
-    size: Option<Size>,
+    #[command(flatten)]
+    dense: DenseArgs,
     #[command(flatten)]
     recall: RecallArgs,
     #[command(flatten)]
@@ -83,13 +80,18 @@ pub struct Evaluate {
 impl Evaluate {
     pub fn run(mut self, screen: &Screen, workers: Workers) -> Result<()> {
         let model = match Model::open(&self.model) {
-            Err(Error::Io { .. } | Error::File { defect: Defect::Foreign, .. }) if self.dense => {
+            Err(Error::Io { .. } | Error::File { defect: Defect::Foreign, .. })
+                if !self.dense.rules.is_empty() =>
+            {
                 self.images.insert(0, self.model.clone());
                 None
             }
             opened => Some(opened?),
         };
-        ensure!(model.is_none() || self.size.is_none(), Mistake("--size: the model decides the size".into()));
+        ensure!(
+            model.is_none() || self.dense.size.is_none(),
+            Mistake("--size: the model decides the size".into())
+        );
         let found = find(&self.images)?;
         self.guard.check(&self.table.outputs(), found.paths().chain([&*self.model]), screen, workers)?;
         let (names, images) = match &model {
@@ -99,7 +101,7 @@ impl Evaluate {
             _ => {
                 let set = read_images(
                     &found,
-                    model.as_ref().map_or(Framing::from(self.size), |model| model.layout().into()),
+                    model.as_ref().map_or(Framing::from(self.dense.size), |model| model.layout().into()),
                     screen,
                     workers,
                 )?;
@@ -134,18 +136,14 @@ impl Evaluate {
                 .with_options(options),
             Vec::new(),
         );
+        let dense = self.dense.store(&names, &images, workers)?;
         screen.pin_progress("evaluating");
         if let Some(model) = &model {
             unstored(model, &names, &images, workers)?.inspect(|warning| screen.warning(warning));
             rows.extend(experiment.run("sparse", model, &images, workers)?);
         }
-        if self.dense {
-            rows.extend(experiment.run(
-                "dense",
-                &Dense::new_with(&names, &images, workers)?,
-                &images,
-                workers,
-            )?);
+        for network in &dense {
+            rows.extend(experiment.run("dense", network, &images, workers)?);
         }
         self.table.deliver(
             &format!("Recall of {}", self.model.file_name().unwrap_or_default().display()),

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use sparsefield::Recollection;
-use sparsefield_base::{Bitmap, Pose, Size, Workers, printable};
-use sparsefield_core::{Dense, Model, Network, Options};
+use sparsefield_base::{Bitmap, Pose, Workers, printable};
+use sparsefield_core::{Network, Options};
 use sparsefield_image::{Format, Input, Mask, Panel, find, side_by_side, write_animation, write_sheet};
 use sparsefield_lab::align_columns;
 
-use crate::args::{self, RecallArgs, read_images};
+use crate::args::{self, RecallArgs};
 use crate::content::Content;
 use crate::image_files::ImageFiles;
 use crate::mistake::Mistake;
+use crate::networks::DenseArgs;
 use crate::outputs::{Guard, asked};
 use crate::screen::{Screen, counted};
 use crate::stream;
@@ -26,7 +27,7 @@ Examples:
   sparsefield recall photos.sfm cue.png --show -o result.png
   sparsefield recall photos.sfm cues --align -o results
   sparsefield recall photos.sfm half.png --mask known.png --gif sweeps.gif -o result.png
-  sparsefield recall --dense images cue.png -o result.png")]
+  sparsefield recall --dense=pseudo-inverse images cue.png -o result.png")]
 pub struct Recall {
     /// A model file or, with --dense, the folder of images to store
     #[arg(value_parser = args::input())]
@@ -39,12 +40,8 @@ pub struct Recall {
     mask: Option<PathBuf>,
     #[command(flatten)]
     recall: RecallArgs,
-    /// Use the fully connected Hebbian network
-    #[arg(long)]
-    dense: bool,
-    /// Size of the dense network [default: as for train]
-    #[arg(long, value_name = "WxH", requires = "dense")]
-    size: Option<Size>,
+    #[command(flatten)]
+    dense: DenseArgs,
     /// Draw each cue and its result in the terminal
     #[arg(long, conflicts_with = "json")]
     show: bool,
@@ -88,7 +85,7 @@ struct Results<'a> {
 
 impl Recall {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
-        let (network, stored_files) = self.network(screen, workers)?;
+        let (network, stored_files) = self.dense.open(&self.model, screen, workers)?;
         let (layout, found) = (network.layout(), find(&self.cues)?.split(network.layout(), workers)?);
         let films = asked([
             (self.gif.as_ref(), Content::Animation),
@@ -166,19 +163,6 @@ impl Recall {
         let text = table(&results);
         screen.report(&Results { results }, &text)?;
         unread.into_result()
-    }
-
-    /// The network, and the files that it came from.
-    fn network(&self, screen: &Screen, workers: Workers) -> Result<(Box<dyn Network>, Vec<PathBuf>)> {
-        if !self.dense {
-            return Ok((Box::new(Model::open(&self.model)?), vec![self.model.clone()]));
-        }
-        let found = find(std::slice::from_ref(&self.model))?;
-        let set = read_images(&found, self.size, screen, workers)?;
-        Ok((
-            Box::new(Dense::new_with(&set.names, &set.images, workers)?),
-            found.paths().map(Into::into).collect(),
-        ))
     }
 
     fn film(&self, network: &dyn Network, cue: &Bitmap, options: &Options, workers: Workers) -> Result<()> {
