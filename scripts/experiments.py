@@ -298,16 +298,24 @@ def dense() -> Fills:
     save(figure, "dense")
     require(all(0.13 <= limit <= 0.15 for limit in limits.values()), "dense capacity is near 0.14 N")
     require(at_half[20] > 0.98 and at_half[102] < 0.05, "half the neurons may fail at light load only")
-    sparse = {links: sf.evaluate(sf.train(PHOTOS, links), PHOTOS, failed=0.5).rows[0] for links in (7, 40)}
     return {
         "dense_limit": f"{limits[64]:.2f}",
         "half_light": f"{at_half[20]:.0%}",
         "half_medium": f"{at_half[51]:.0%}",
         "half_heavy": f"{at_half[102]:.0%}",
         "dense_photos": sf.evaluate(sf.DenseMemory(PHOTOS), PHOTOS, flip=0, trials=1).rows[0]["right"],
-        "sparse_half": percent(sparse[7]["pixel_error"]),
-        "sparse_half_40": percent(sparse[40]["pixel_error"]),
     }
+
+
+def sparse_failures() -> Fills:
+    errors = {}
+    for links in 7, 40:
+        memory = sf.train(PHOTOS, links)
+        tables = (sf.evaluate(memory, failed=0.5, ties=ties) for ties in ("dark", "keep"))
+        errors[links] = [table.rows[0]["pixel_error"] for table in tables]
+    require(errors[7][1] < errors[7][0] / 3, "ties cause most of the error with failed neurons")
+    rows = ([f"{links} links", *map(percent, pair)] for links, pair in errors.items())
+    return {"sparse_failures": markdown(["Wrong pixels", "Ties go dark", "Ties keep their state"], rows)}
 
 
 def other_rules() -> Fills:
@@ -336,7 +344,7 @@ def main() -> None:
     )
     (ROOT / "docs/plots").mkdir(exist_ok=True)
     fills = one_sided() | convergence() | damage() | wiring() | dense() | link_length() | capacity()
-    fills |= other_rules()
+    fills |= sparse_failures() | other_rules()
     template = Path(__file__).with_name("results.template.md").read_text(encoding="utf-8")
     (ROOT / "docs/results.md").write_text(template.format(**fills), encoding="utf-8")
 

@@ -8,7 +8,7 @@ Images are arrays of bool, 0/1 or ±1, in which True, 1 and +1 are dark, or path
 """
 
 from ._dense import DenseMemory
-from ._experiments import Table, capacity, evaluate, random_patterns
+from ._experiments import Table, capacity, census, evaluate, random_patterns
 from ._hardware import Cost, Spread, Wiring
 from ._images import degrade, read_image, read_images, write_image
 from ._memory import Memory, load, train
@@ -35,6 +35,7 @@ __all__ = [
     "Trace",
     "Wiring",
     "capacity",
+    "census",
     "degrade",
     "evaluate",
     "levels",

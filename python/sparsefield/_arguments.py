@@ -54,7 +54,7 @@ def _optional(kind: tuple[_Check, str]) -> tuple[_Check, str]:
 _WHOLE, _REAL = (_whole, "a whole number"), (_real, "a number")
 _FLAG, _TEXT = (_flag, "True or False"), (_text, "a name")
 _KINDS: dict[str, tuple[_Check, str]] = {
-    **dict.fromkeys(["count"], _WHOLE),
+    **dict.fromkeys(["count", "starts", "repeats"], _WHOLE),
     **dict.fromkeys(
         ["links", "near", "epochs", "threads", "trials", "max_fan_out", "max_weight", "bits"],
         _optional(_WHOLE),
@@ -64,10 +64,10 @@ _KINDS: dict[str, tuple[_Check, str]] = {
     **dict.fromkeys(
         ["lose_ink", "add_ink", "paint_white", "paint_black", "noise", "salt_pepper", "drop"], _REAL
     ),
-    **dict.fromkeys(["radius", "reciprocity", "max_length", "beta"], _optional(_REAL)),
-    **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap", "bare", "compare"], _FLAG),
+    **dict.fromkeys(["radius", "reciprocity", "max_length", "beta", "activity"], _optional(_REAL)),
+    **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap", "bare", "compare", "steps"], _FLAG),
     **dict.fromkeys(["update", "family"], _TEXT),
-    **dict.fromkeys(["rule", "level", "side", "tones", "name", "format"], _optional(_TEXT)),
+    **dict.fromkeys(["rule", "level", "side", "tones", "name", "format", "ties"], _optional(_TEXT)),
     "seed": (partial(_whole, bits=64), _WHOLE[1]),
     "shape": _optional((_shape, "(height, width) or (length,)")),
     "shift": (partial(_pair, each=partial(_whole, low=-(1 << 31), bits=31)), "(right, down) in whole pixels"),

@@ -59,6 +59,11 @@ class DenseMemory(Network):
         self._native.dense_weights(weights.ravel())
         return weights
 
+    @property
+    def field_scale(self) -> float:
+        """The field that counts as 1 at a temperature: N for Hebb's rule, and otherwise 1."""
+        return super().field_scale if self.rule == "hebb" else 1.0
+
     def _fields(self, states: NDArray[np.uint8], count: int) -> NDArray[Any]:
         if self.rule == "hebb":
             return super()._fields(states, count)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import check, check_each, checked, limits
 from ._layout import DEFAULT_SHAPE, Layout, Shape
-from ._network import Network, Options, StorageWarning, checked_options, with_packed_mask
+from ._network import Network, Options, StorageWarning, Ties, Update, checked_options, with_packed_mask
 from ._packing import Images, Path, pack, pack_set, unpack
 from ._topology import Family, wiring
 
@@ -97,8 +97,7 @@ def evaluate(
         for kind, given in kinds.items()
         for level in check_each(kind, given, like="flip")
     ]
-    if not isinstance(memory, Network):
-        raise TypeError(f"memory: expected a Memory or a DenseMemory, not {type(memory).__name__}")
+    _require_network(memory)
     given = with_packed_mask(checked_options(options, "evaluate"), memory._layout)
     if images is None:
         named = memory._native.originals(), list(memory.names)
@@ -111,6 +110,31 @@ def evaluate(
     return Table(*rendered)
 
 
+def census(
+    memory: Network,
+    starts: int = 1000,
+    *,
+    update: Update = "sync",
+    ties: Ties | None = None,
+    sweeps: int = 100,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Table:
+    """Recalls random states, and gives the share of them that end in each kind of attractor.
+
+    The kinds are "stored", "negative", "mixture" (within 5% of the majority of three, five or seven
+    images or negatives), "spurious" (any other fixed point), "cycle" and "capped".
+    """
+    _require_network(memory)
+    options: Options = {"update": update, "ties": ties, "sweeps": sweeps, "seed": seed, "threads": threads}
+    return Table(*_native.census(memory._native, check("starts", starts), checked_options(options, "census")))
+
+
+def _require_network(memory: object) -> None:
+    if not isinstance(memory, Network):
+        raise TypeError(f"memory: expected a Memory or a DenseMemory, not {type(memory).__name__}")
+
+
 def capacity(
     images: Images | None = None,
     *,
@@ -119,6 +143,8 @@ def capacity(
     shape: Shape | None = None,
     flip: float = 0.2,
     tolerance: float = 0.001,
+    repeats: int = 1,
+    activity: float | None = None,
     family: Family = "near-far",
     near: int | None = None,
     radius: float | None = None,
@@ -134,12 +160,17 @@ def capacity(
     It takes the first so many of `images`, or random patterns. `rule` is any of "hebb", "paper",
     "learned" and, fully connected, "dense" (which is Hebb's), "pseudo-inverse", "storkey" and "modern".
     The wiring keywords are those of `topology`, for the first two, and the limits are those of `train`.
+
+    With `repeats`, each figure is a mean over that many seeds, with a 95% interval. `activity` is the
+    share of dark pixels in the random patterns, a half by default.
     """
     packed = (
         None if images is None else pack_set(images, "images", shape, None, None, check("threads", threads))
     )
     survey = {
-        **checked(flip=flip, tolerance=tolerance, seed=seed, threads=threads),
+        **checked(
+            flip=flip, tolerance=tolerance, repeats=repeats, activity=activity, seed=seed, threads=threads
+        ),
         "rules": check_each("rule", rule, like="family"),
         "links": check_each("links", links, like="count"),
         "limits": limits(max_length, max_fan_out, max_weight),
@@ -149,12 +180,15 @@ def capacity(
     return Table(*_native.capacity(packed.bits if packed else None, layout, survey))
 
 
-def random_patterns(count: int, shape: Shape = DEFAULT_SHAPE, seed: int = 0) -> NDArray[np.bool_]:
-    """A stack in which each pixel is a fair coin: the patterns that `capacity` uses."""
+def random_patterns(
+    count: int, shape: Shape = DEFAULT_SHAPE, seed: int = 0, *, activity: float = 0.5
+) -> NDArray[np.bool_]:
+    """A stack in which each pixel is dark with probability `activity`: the patterns that `capacity` uses."""
     count, shape = check("count", count), check("shape", shape) or DEFAULT_SHAPE
+    activity = check("activity", activity, like="flip")
     try:
         # Unpacked, they take eight times the memory. If that is lacking, it shows before any work.
         np.empty((count, *shape), np.bool_)
     except ValueError as error:
         raise MemoryError(f"count: {error}") from None
-    return unpack(_native.random_patterns(count, Layout(shape), check("seed", seed)), Layout(shape))
+    return unpack(_native.random_patterns(count, Layout(shape), activity, check("seed", seed)), Layout(shape))

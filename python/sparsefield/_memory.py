@@ -15,7 +15,7 @@ from ._hardware import Cost, Format, Wiring
 from ._layout import Shape, Tones
 from ._network import Network, StorageWarning
 from ._packing import Images, Path, pack, pack_set
-from ._topology import Topology, entries, load_topology, shape_of, whole_numbers
+from ._topology import Topology, entries, load_topology, shape_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -33,20 +33,32 @@ class Memory(Network):
 
     @classmethod
     def from_weights(
-        cls, weights: Any, biases: ArrayLike | None = None, shape: Shape | None = None
+        cls,
+        weights: Any,
+        biases: ArrayLike | None = None,
+        shape: Shape | None = None,
+        *,
+        images: Images | None = None,
+        names: Sequence[str] | None = None,
     ) -> "Memory":
         """Makes a network from an N×N matrix (NumPy or SciPy sparse) with a zero diagonal.
 
-        Weights are whole numbers from -128 to 127, and a row is the neuron that listens. Shorter
-        rows are padded with links of weight zero.
+        A row is the neuron that listens, and shorter rows are padded with links of weight zero.
+        Whole weights from -128 to 127, with whole biases of 16 bits, are kept exactly. Otherwise all
+        are multiplied by the largest factor that fits those ranges, and rounded.
+
+        `images` are those that the weights store. Results are labelled by them, and by their `names`.
         """
         rows, columns, values = entries(weights, "weights")
         neurons = np.shape(weights)[0]
+        values, offsets = _quantised(
+            values, np.zeros(neurons) if biases is None else as_array(biases, "biases").ravel()
+        )
         counts = np.bincount(rows, minlength=neurons)
         links = max(counts.max(), 1)
         sources, padded = np.empty((neurons, links), np.int64), np.zeros((neurons, links), np.int8)
         used = np.arange(links) < counts[:, None]
-        sources[used], padded[used] = columns, whole_numbers(values, "weights", -128, 127)
+        sources[used], padded[used] = columns, values
         for neuron in np.flatnonzero(counts < links):
             free = np.setdiff1d(np.arange(links + 1), [neuron, *sources[neuron, used[neuron]]])
             sources[neuron, counts[neuron] :] = free[: links - counts[neuron]]
@@ -54,12 +66,11 @@ class Memory(Network):
             raise ValueError("weights: expected a zero diagonal, since no neuron listens to itself")
         wiring = Topology(sources, shape_of(neurons, shape))
         ordered = np.take_along_axis(padded, sources.argsort(axis=1), axis=1)
-        offsets = (
-            np.zeros(neurons)
-            if biases is None
-            else whole_numbers(as_array(biases, "biases").ravel(), "biases", -32768, 32767)
-        )
-        return cls(_native.Network.from_weights(wiring._native, ordered.ravel(), offsets.astype(np.int16)))
+        if images is None and names is not None:
+            raise ValueError("names: they need the images that they name")
+        packed = None if images is None else pack(images, "images", wiring._layout)
+        stored = None if packed is None else (packed.bits, packed.names(names))
+        return cls(_native.Network.from_weights(wiring._native, ordered.ravel(), offsets, stored))
 
     @property
     def topology(self) -> Topology:
@@ -150,6 +161,17 @@ class Memory(Network):
 
     def __repr__(self) -> str:
         return f"<Memory: {len(self.names)} images of shape {self.shape}, {self.links} links per neuron>"
+
+
+def _quantised(weights: NDArray[Any], biases: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+    for what, values in ("weights", weights), ("biases", biases):
+        if values.dtype.kind not in "biuf" or not np.isfinite(values).all():
+            raise ValueError(f"{what}: expected finite real numbers")
+    parts = (weights.astype(float), 127), (biases.astype(float), 32767)
+    if not all(np.all((part % 1 == 0) & (part >= -most - 1) & (part <= most)) for part, most in parts):
+        unit = max(np.abs(part).max(initial=0) / most for part, most in parts)
+        weights, biases = (np.rint(part / unit) for part, _ in parts)
+    return weights.astype(np.int8), biases.astype(np.int16)
 
 
 def train(

@@ -21,10 +21,15 @@ class StorageWarning(UserWarning):
     """Some image is not stored, or does not recall well."""
 
 
+Update = Literal["sync", "async", "random"]
+Ties = Literal["dark", "light", "keep"]
+
+
 class Options(TypedDict, total=False):
     """The keywords of recall. `Network.recall` explains them."""
 
-    update: Literal["sync", "async"]
+    update: Update
+    ties: Ties | None
     sweeps: int
     mask: Images | None
     align: bool
@@ -38,6 +43,7 @@ class Options(TypedDict, total=False):
 
 _DEFAULTS: Options = {
     "update": "sync",
+    "ties": None,
     "sweeps": 100,
     "mask": None,
     "align": False,
@@ -87,16 +93,29 @@ class Network:
         """A copy of the stored images. A bare memory raises `ValueError`."""
         return unpack(self._native.originals(), self._layout)
 
+    @property
+    def field_scale(self) -> float:
+        """The field that counts as 1 at a temperature: about that of a stored image.
+
+        For a sparse network it is the mean over the neurons of `Σ |weight|`. For Hebb's dense rule it
+        is N, and for the other dense rules 1.
+        """
+        return self._native.field_scale
+
     def recall(self, cues: Images, **options: "Unpack[Options]") -> Result | Results:
         """Recalls one cue or a stack, as pictures or as rows, or files. Results come back likewise.
 
-        update: "sync" updates all neurons at once, and "async" one after another.
+        update: "sync" updates all neurons at once, "async" one after another, and "random" likewise
+            in a new order for each sweep, from `seed`.
+        ties: at a zero field, a neuron turns "dark" (the default in a sparse network), turns "light"
+            (in a dense one), or will "keep" its state.
         sweeps: the most sweeps to run (100).
         mask: True where a pixel is known; one mask, or one for each cue. What it hides has no
             effect, in a file too.
         align: find and undo each cue's shift and rotation, up to `max_shift` pixels (12) and
             `max_rotate` degrees (20).
-        temperature: above zero, update at random for all the sweeps, seeded by `seed`.
+        temperature: above zero, update at random for all the sweeps, seeded by `seed`. A lightly
+            loaded memory melts at about 1: see `field_scale`.
         level: one of `levels()`. It changes the speed, never the result.
         threads: by default, one for each core.
         """
@@ -132,15 +151,25 @@ class Network:
         closeness = Closeness(self._native, images, bits if keep_cues else None, endings[1], given)
         return Results(images.reshape(-1, self._layout.packed_length), endings, self.names, closeness)
 
-    def trace(self, cue: Images, **options: "Unpack[Options]") -> Trace:
-        """Recalls one cue, and keeps the state, fields and energy after every sweep."""
+    def trace(self, cue: Images, *, steps: bool = False, **options: "Unpack[Options]") -> Trace:
+        """Recalls one cue, and keeps the state, fields and energy after every sweep.
+
+        With `steps`, they are kept after every update that changes a neuron, which needs "async" or
+        "random" updates.
+        """
         given = checked_options(options, "trace")
         packed, given["mask"] = pack_cues(cue, "cue", given["mask"], self._layout, given["threads"])
-        bits, endings = self._native.trace(packed.only("cue").bits, given)
+        bits, endings, neurons = self._native.trace(packed.only("cue").bits, given, check("steps", steps))
         states = packed.alike(bits)
         closeness = Closeness(self._native, bits[-len(packed.bits) :], packed.bits, endings[1], given)
         result = Results(states[-1:], endings, self.names, closeness)[0]
-        return Trace(result, states, self.fields(states), self.energy(states))
+        return Trace(
+            result,
+            states,
+            self.fields(states),
+            self.energy(states),
+            None if neurons is None else np.array(neurons, np.intp),
+        )
 
     def fields(self, states: Images) -> NDArray[Any]:
         """Each neuron's field, `bias + Σ weight × source`, in one state or a stack.

@@ -163,12 +163,14 @@ class Results:
 
 @dataclass(eq=False)
 class Trace:
-    """One recall, sweep by sweep. Entry 0 is the cue, once aligned and filled in."""
+    """One recall, sweep by sweep or step by step. Entry 0 is the cue, once aligned and filled in."""
 
     result: Result
     states: NDArray[np.bool_] = field(repr=False)
-    """(sweeps + 1, H, W)."""
-    fields: NDArray[np.int32] = field(repr=False)
+    """(sweeps + 1, H, W), or (steps + 1, H, W)."""
+    fields: NDArray[Any] = field(repr=False)
     """Each neuron's field in each of those states."""
     energies: NDArray[np.float64]
     """The energy of each of those states."""
+    neurons: NDArray[np.intp] | None = field(default=None, repr=False)
+    """With `steps`, the neuron that changed at each, numbered row by row."""

@@ -84,7 +84,7 @@ pub use sparsefield_base::{
 };
 pub use sparsefield_core::{
     Alignment, Catalog, Change, Closeness, Dense, DenseRule, Kernel, Level, Match, Model, Nearest, Network,
-    Options, Origin, Outcome, Recalled, Status, Trace, Update, Width,
+    Options, Origin, Outcome, Recalled, Status, Step, Ties, Trace, Update, Width,
 };
 pub use sparsefield_hardware::{Cost, Export, Format, Spread, Wires, Wiring};
 pub use sparsefield_image::{Damage, Framing, ImageSet, Side, write as write_image};

@@ -206,7 +206,7 @@ fn version_help_and_completions() {
     assert_eq!(desk.text("--version"), concat!("sparsefield ", env!("CARGO_PKG_VERSION"), "\n"));
     assert!(desk.text("completions bash").contains("--reciprocity"));
     for command in
-        "demo topology train add remove degrade recall inspect originals export bench evaluate capacity classic"
+        "demo topology train add remove degrade recall inspect originals export bench evaluate capacity census classic"
             .split(' ')
     {
         assert!(

@@ -4,7 +4,8 @@ use sparsefield_base::{Bitmap, Result, Stack, Workers};
 
 use crate::catalog::Catalog;
 use crate::heat::Heat;
-use crate::options::{Options, Update};
+use crate::options::{Options, Ties, Update};
+use crate::order::Shuffle;
 use crate::outcome::{Outcome, Status};
 
 /// A network in some state.
@@ -12,9 +13,22 @@ pub(crate) trait Run {
     /// The current state.
     fn state(&self) -> &Bitmap;
 
-    /// Updates every neuron once. At a temperature, each has a jolt added to its field, and turns
+    /// Updates every neuron once. If there are jolts, each has one added to its field, and turns
     /// dark if the sum is at least zero.
     fn sweep(&mut self, update: Update, jolts: Option<&[i32]>, workers: Workers) -> Result<()>;
+
+    /// Like an `async` sweep, in this order.
+    fn visit(&mut self, order: &[usize], jolts: Option<&[i32]>, workers: Workers) -> Result<()>;
+
+    /// See [`Network::field_scale`](crate::Network::field_scale).
+    fn field_scale(&self) -> f64;
+}
+
+/// Fields are whole numbers, so a jolt of 0 sends a tie dark, and one of −1 sends it light. A neuron
+/// is updated once in a sweep, so until then it has the state that it began with.
+fn tie_breakers(ties: Ties, state: &Bitmap) -> Vec<i32> {
+    let jolt = |spin: i8| -i32::from(ties == Ties::Light || (ties == Ties::Keep && spin < 0));
+    state.spins().into_iter().map(jolt).collect()
 }
 
 /// Whether the state after `sweep` is kept, to find cycles longer than two by Brent's method.
@@ -48,17 +62,26 @@ pub(crate) fn settle_one(
     workers: Workers,
     mut observe: impl FnMut(&Bitmap) -> Result<()>,
 ) -> Result<Outcome> {
-    let mut heat = Heat::new(options, index, run.state().layout().neurons());
+    let neurons = run.state().layout().neurons();
+    let mut heat = Heat::new(options, index, neurons, || run.field_scale());
+    let mut shuffle = Shuffle::new(options, index, neurons);
     let (mut last, mut before_last, mut checkpoint) = (run.state().clone(), None, None);
     let (mut status, mut sweeps) = (Status::Capped, 0);
     while status == Status::Capped && sweeps < options.sweeps {
         workers.heartbeat()?;
         sweeps += 1;
-        run.sweep(options.update, heat.as_mut().map(Heat::draw), workers)?;
+        let breakers = options.ties.map(|ties| tie_breakers(ties, run.state()));
+        let jolts = heat.as_mut().map(Heat::draw).or(breakers.as_deref());
+        match &mut shuffle {
+            Some(shuffle) => run.visit(shuffle.draw(), jolts, workers)?,
+            None => run.sweep(options.update, jolts, workers)?,
+        }
         if heat.is_none() {
             if *run.state() == last {
                 status = Status::Settled;
-            } else if [before_last.as_ref(), checkpoint.as_ref()].contains(&Some(run.state())) {
+            } else if shuffle.is_none()
+                && [before_last.as_ref(), checkpoint.as_ref()].contains(&Some(run.state()))
+            {
                 status = Status::Cycle;
             }
         }

@@ -3,6 +3,8 @@
 //! A neuron with field `h` turns dark with probability `1 / (1 + exp(−2h / T))`. That is the chance
 //! that `h + jolt ≥ 0`, where the jolt is logistic noise of scale `T / 2`, rounded down. So a sweep
 //! at a temperature is an ordinary one with random biases, and every kernel stays in integers.
+//!
+//! `h` is on the textbook scale, so the jolts are multiplied by the network's scale of fields.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16, u64x8};
@@ -30,12 +32,17 @@ pub(crate) struct Heat {
 
 impl Heat {
     /// For the cue at `index` of a batch. There is none at zero temperature.
-    pub fn new(options: &Options, index: usize, neurons: usize) -> Option<Self> {
+    pub fn new(
+        options: &Options,
+        index: usize,
+        neurons: usize,
+        field_scale: impl Fn() -> f64,
+    ) -> Option<Self> {
         (options.temperature > 0.0).then(|| {
             let mut random = Random::new(options.seed, Purpose::Heat, options.first_cue + index);
             Self {
                 state: [[0; 8]; 4].map(|words| words.map(|_| random.word())),
-                scale: (options.temperature / 2.0 * std::f64::consts::LN_2) as f32,
+                scale: (options.temperature * field_scale() / 2.0 * std::f64::consts::LN_2) as f32,
                 level: options.level,
                 jolts: vec![[0; 16]; neurons.next_multiple_of(PADDING) / 16],
             }
@@ -100,7 +107,8 @@ mod tests {
     #[test]
     fn jolts_follow_the_logistic_law_into_its_tails() {
         for temperature in [1e-9, 0.7, 5.0, 3000.0] {
-            let mut heat = Heat::new(&Options::default().with_temperature(temperature), 0, 1 << 20).unwrap();
+            let mut heat =
+                Heat::new(&Options::default().with_temperature(temperature), 0, 1 << 20, || 1.0).unwrap();
             let (first, second) = (heat.draw().to_vec(), heat.draw().to_vec());
             let is_near = |found: usize, chance: f64| {
                 let expected = chance * first.len() as f64;

@@ -138,11 +138,16 @@ impl Network for Model {
         Origin::Sparse(self.settings())
     }
 
+    fn field_scale(&self) -> f64 {
+        self.sparse.compiled.field_scale()
+    }
+
     fn silenced(&self, failed: &Bitmap) -> Result<Box<dyn Network>> {
         self.layout().require("failed", failed.layout())?;
         let links = self.topology().sources().zip(self.weights());
         let weights = links.map(|(source, &weight)| if failed.get(source) { 0 } else { weight }).collect();
-        let sparse = Sparse::new(Matrix { weights, ..self.matrix().clone() }).into();
-        Ok(Box::new(Self { sparse, ..self.clone() }))
+        let sparse = Sparse::new(Matrix { weights, ..self.matrix().clone() });
+        sparse.compiled.field_scale.get_or_init(|| self.field_scale().into());
+        Ok(Box::new(Self { sparse: sparse.into(), ..self.clone() }))
     }
 }

@@ -16,6 +16,21 @@ pub enum Update {
     Sync,
     /// One after another, row by row, each seeing the updates before it.
     Async,
+    /// One after another, in a new random order for each sweep.
+    Random,
+}
+
+/// What a neuron does at zero temperature when its field is zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Ties {
+    /// It turns dark.
+    Dark,
+    /// It turns light.
+    Light,
+    /// It keeps its state.
+    Keep,
 }
 
 /// A way to sweep a sparse network. Each gives the same results.
@@ -59,6 +74,8 @@ impl Alignment {
 pub struct Options<'a> {
     /// The order of updates.
     pub update: Update,
+    /// The rule for ties. By default they go dark in a sparse network, and light in a dense one.
+    pub ties: Option<Ties>,
     /// The most sweeps to run.
     pub sweeps: u32,
     /// Dark where a cue's pixel is known and light where it is not: one mask, or one for each cue.
@@ -66,9 +83,9 @@ pub struct Options<'a> {
     /// Search for each cue's shift and rotation, and undo them.
     pub align: Option<Alignment>,
     /// Above zero, a neuron turns dark with probability `1 / (1 + exp(-2 h / temperature))`, and
-    /// every sweep is run.
+    /// every sweep is run. `h` is its field over [`Network::field_scale`](crate::Network::field_scale).
     pub temperature: f64,
-    /// Seeds the updates at a temperature.
+    /// Seeds the updates at a temperature, and their random order.
     pub seed: u64,
     /// The place of the first cue in a longer series that is recalled in parts. Each cue draws on
     /// the random stream of its place.
@@ -83,6 +100,7 @@ impl Default for Options<'_> {
     fn default() -> Self {
         Self {
             update: Update::default(),
+            ties: None,
             sweeps: 100,
             mask: None,
             align: None,
@@ -103,6 +121,7 @@ impl<'a> Options<'a> {
         with_seed => seed: u64;
         with_first_cue => first_cue: usize;
         with_level => level: Level;
+        ?with_ties => ties: Ties;
         ?with_mask => mask: Stack<'a>;
         ?with_align => align: Alignment;
         ?with_kernel => kernel: Kernel;
@@ -119,6 +138,9 @@ impl<'a> Options<'a> {
     pub fn check(&self, layout: Layout, cues: usize) -> Result<()> {
         require_within("sweeps", self.sweeps, 0..=limits::SWEEPS)?;
         require_within("temperature", self.temperature, 0.0..=1e12)?;
+        require(self.ties.is_none() || self.temperature == 0.0, "ties", || {
+            "has no effect at a temperature, where a tie is a fair coin".into()
+        })?;
         if let Some(align) = self.align {
             require(!layout.is_vector(), "align", || "a vector cannot be shifted or turned".into())?;
             require_within("max_shift", align.max_shift, 0..=64)?;

@@ -12,7 +12,7 @@ use crate::catalog::Match;
 pub enum Status {
     /// The last sweep changed nothing.
     Settled,
-    /// The state returned to an earlier one, and would go on doing so.
+    /// The state returned to an earlier one, and would go on doing so. A random order never would.
     Cycle,
     /// The sweeps ran out first.
     Capped,

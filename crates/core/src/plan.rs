@@ -7,7 +7,7 @@ use sparsefield_base::{Result, Workers, require};
 use crate::kernel::Compiled;
 use crate::level::{Level, Width};
 use crate::matrix::Matrix;
-use crate::options::{Kernel, Options, Update};
+use crate::options::{Kernel, Options, Ties, Update};
 
 /// Beyond this many neurons, the widest vectors lose more in the cache than they gain.
 const CACHED_NEURONS: usize = 40_000;
@@ -16,8 +16,9 @@ const CACHED_NEURONS: usize = 40_000;
 pub(crate) fn choose(compiled: &Compiled, cues: usize, options: &Options, threads: usize) -> Result<Kernel> {
     let suits = |kernel| match kernel {
         Kernel::Scalar => true,
+        _ if options.update == Update::Random => false,
         Kernel::Routed => compiled.can_route(),
-        Kernel::Sliced(_) => options.temperature == 0.0,
+        Kernel::Sliced(_) => options.temperature == 0.0 && matches!(options.ties, None | Some(Ties::Dark)),
     };
     if let Some(kernel) = options.kernel {
         require(suits(kernel), "kernel", || format!("{kernel:?} cannot run these updates on this network"))?;
@@ -54,7 +55,7 @@ fn fewest_to_slice(compiled: &Compiled, update: Update) -> usize {
                 9
             }
         }
-        Update::Async => 6,
+        Update::Async | Update::Random => 6,
     };
     // The sliced kernel pays for every binary digit of a weight, and routing only for the link.
     let sample = (0..SAMPLE).map(|index| weights[index * 104_729 % weights.len()]);
@@ -77,7 +78,10 @@ pub(crate) struct Demand(AtomicUsize);
 
 impl Demand {
     pub fn meet(&self, compiled: &Compiled, cues: usize, options: &Options, workers: Workers) -> Result<()> {
-        if options.kernel.is_some() || choose(compiled, cues, options, 1)? != Kernel::Scalar {
+        if options.kernel.is_some()
+            || options.update == Update::Random
+            || choose(compiled, cues, options, 1)? != Kernel::Scalar
+        {
             return Ok(());
         }
         let each = if options.temperature > 0.0 { options.sweeps } else { options.sweeps.min(RECALL_SWEEPS) };

@@ -5,21 +5,30 @@ use sparsefield_base::Bitmap;
 use crate::heat::Heat;
 use crate::mask::filler;
 use crate::model::Model;
-use crate::options::{Options, Update};
+use crate::network::Network;
+use crate::options::{Options, Ties, Update};
+use crate::order::Shuffle;
 use crate::outcome::Status;
 
 /// Recalls one cue, and returns the final state, why it is final, and the sweeps that ran.
 pub fn recall(model: &Model, cue: &Bitmap, update: Update, max_sweeps: u32) -> (Bitmap, Status, u32) {
+    recall_with(model, cue, 0, &Options::default().with_update(update).with_sweeps(max_sweeps))
+}
+
+/// Likewise with any order and rule for ties, for the cue at `index` of a batch.
+pub fn recall_with(model: &Model, cue: &Bitmap, index: usize, options: &Options) -> (Bitmap, Status, u32) {
     let mut history = vec![cue.pixels().map(|dark| if dark { 1 } else { -1 }).collect::<Vec<i32>>()];
+    let mut shuffle = Shuffle::new(options, index, cue.layout().neurons());
     let mut status = Status::Capped;
-    while status == Status::Capped && history.len() <= max_sweeps as usize {
+    while status == Status::Capped && history.len() <= options.sweeps as usize {
         let now = history.len();
-        let state = sweep(model, &history[now - 1], update, |_| 0);
+        let state = sweep(model, &history[now - 1], options, &mut shuffle, |_| 0);
         // Longer cycles are found by Brent's method: compare with the state after sweep 8, 16, 32…
         let checkpoint = now.next_power_of_two() / 2;
         if state == history[now - 1] {
             status = Status::Settled;
-        } else if (now >= 2 && state == history[now - 2]) || (checkpoint >= 8 && state == history[checkpoint])
+        } else if shuffle.is_none()
+            && ((now >= 2 && state == history[now - 2]) || (checkpoint >= 8 && state == history[checkpoint]))
         {
             status = Status::Cycle;
         }
@@ -35,20 +44,35 @@ pub fn recall(model: &Model, cue: &Bitmap, update: Update, max_sweeps: u32) -> (
 /// If the temperature is zero.
 pub fn heat(model: &Model, cue: &Bitmap, index: usize, options: &Options) -> Bitmap {
     let mut state: Vec<_> = cue.spins().into_iter().map(i32::from).collect();
-    let mut heat = Heat::new(options, index, state.len()).expect("a temperature above zero");
+    let mut heat =
+        Heat::new(options, index, state.len(), || model.field_scale()).expect("a temperature above zero");
+    let mut shuffle = Shuffle::new(options, index, state.len());
     for _ in 0..options.sweeps {
         let jolts = heat.draw();
-        state = sweep(model, &state, options.update, |neuron| jolts[neuron]);
+        state = sweep(model, &state, options, &mut shuffle, |neuron| jolts[neuron]);
     }
     Bitmap::from_pixels(cue.layout(), state.into_iter().map(|spin| spin > 0))
 }
 
-fn sweep(model: &Model, before: &[i32], update: Update, jolt: impl Fn(usize) -> i32) -> Vec<i32> {
+fn sweep(
+    model: &Model,
+    before: &[i32],
+    options: &Options,
+    shuffle: &mut Option<Shuffle>,
+    jolt: impl Fn(usize) -> i32,
+) -> Vec<i32> {
     let mut state = before.to_vec();
-    for neuron in 0..state.len() {
-        let seen = if update == Update::Sync { before } else { &state };
+    let order =
+        shuffle.as_mut().map_or_else(|| (0..state.len()).collect(), |shuffle| shuffle.draw().to_vec());
+    for neuron in order {
+        let seen = if options.update == Update::Sync { before } else { &state };
         let field = i32::from(model.biases()[neuron]) + input(model, neuron, seen);
-        state[neuron] = if field + jolt(neuron) >= 0 { 1 } else { -1 };
+        state[neuron] = match (field + jolt(neuron), options.ties) {
+            (0, None | Some(Ties::Dark)) => 1,
+            (0, Some(Ties::Light)) => -1,
+            (0, Some(Ties::Keep)) => state[neuron],
+            (field, _) => field.signum(),
+        };
     }
     state
 }

@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparsefield_base::{Bitmap, Purpose, Random, Size, Stack, Workers};
-use sparsefield_core::{Catalog, Kernel, Level, Model, Network, Options, Status, Update, Width, reference};
+use sparsefield_core::{
+    Catalog, Kernel, Level, Model, Network, Options, Status, Ties, Update, Width, reference,
+};
 use sparsefield_topology::{Blueprint, Topology};
 
 /// A model with random wiring, whose weights and biases come from the given functions.
@@ -126,7 +128,7 @@ proptest! {
 fn at_a_temperature_every_kernel_and_batch_agrees_with_the_reference() {
     let size = Size::new(37, 19).unwrap();
     for (links, largest, temperature) in
-        [(7, 1, 1.0), (7, 1, 1e-300), (16, 3, 4.0), (30, 127, 900.0), (7, 1, 1e12)]
+        [(7, 1, 0.15), (7, 1, 1e-300), (16, 3, 0.125), (30, 127, 0.5), (7, 1, 1e12)]
     {
         let weight = |random: &mut Random| sign(random) * (1 + random.below(largest)) as i8;
         let (model, cues) =
@@ -155,6 +157,38 @@ fn at_a_temperature_every_kernel_and_batch_agrees_with_the_reference() {
             }
         }
     }
+}
+
+#[test]
+fn every_order_and_rule_for_ties_agrees_with_the_reference() {
+    let size = Size::new(23, 19).unwrap();
+    // An even number of links makes ties common.
+    let (model, cues) = (model(size, 6, 4, sign, |_| 0), cues(size, 40, |_| 0.4));
+    let mut seen = Vec::new();
+    for update in [Update::Sync, Update::Async, Update::Random] {
+        for ties in [Ties::Dark, Ties::Light, Ties::Keep] {
+            let options = Options::default().with_update(update).with_ties(ties).with_sweeps(12).with_seed(3);
+            for (kernel, threads) in [(Some(Kernel::Scalar), 1), (None, 3)] {
+                let recalled = model
+                    .recall(&cues, &options.clone().with_kernel(kernel), Workers::new(Some(threads)).unwrap())
+                    .unwrap();
+                for (index, outcome) in recalled.outcomes.iter().enumerate() {
+                    let expected = reference::recall_with(&model, &cues.get(index), index, &options);
+                    assert_eq!(
+                        (recalled.images.get(index), outcome.status, outcome.sweeps),
+                        expected,
+                        "{update}, {ties}"
+                    );
+                }
+            }
+            let first_sweep = reference::recall_with(&model, &cues.get(0), 0, &options.with_sweeps(1)).0;
+            assert!(!seen.contains(&first_sweep), "{update}, {ties}");
+            seen.push(first_sweep);
+        }
+    }
+    let warm = Options::default().with_update(Update::Random).with_temperature(0.5).with_sweeps(3);
+    let recalled = model.recall(&cues, &warm, Workers::default()).unwrap();
+    assert_eq!(recalled.images.get(13), reference::heat(&model, &cues.get(13), 13, &warm));
 }
 
 #[test]

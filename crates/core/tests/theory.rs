@@ -128,6 +128,7 @@ fn failed_neurons_send_nothing() {
     for network in [&dense(&images) as &dyn Network, &symmetric(&images)] {
         assert_ne!(network.fields(&state).unwrap(), network.fields(&scrambled).unwrap());
         let lesioned = network.silenced(&failed).unwrap();
+        assert_eq!(lesioned.field_scale(), network.field_scale());
         assert_eq!(lesioned.fields(&state).unwrap(), lesioned.fields(&scrambled).unwrap());
     }
 }

@@ -10,7 +10,7 @@ use sparsefield_core::{Catalog, Dense, DenseRule, Network};
 use sparsefield_topology::{Blueprint, check_links};
 use sparsefield_trainer::{Report, Rule, Settings, train};
 
-use crate::{Evaluation, Experiment, Harm};
+use crate::{Evaluation, Experiment, Harm, interval};
 
 /// By how much exact recall may fall short of the nearest image, over at least so many cues.
 const EXACT_SHORTFALL: f64 = 0.01;
@@ -77,8 +77,21 @@ pub fn random_patterns(
     seed: u64,
     workers: Workers,
 ) -> Result<Stack<'static>> {
+    biased_patterns(layout, count, 0.5, seed, workers)
+}
+
+/// Patterns in which each pixel is dark with probability `activity`.
+pub fn biased_patterns(
+    layout: impl Into<Layout>,
+    count: usize,
+    activity: f64,
+    seed: u64,
+    workers: Workers,
+) -> Result<Stack<'static>> {
+    require_within("activity", activity, 0.0..=1.0)?;
     let layout = layout.into();
-    let pattern = |index| Ok(Bitmap::random(layout, 0.5, &mut Random::new(seed, Purpose::Pattern, index)));
+    let pattern =
+        |index| Ok(Bitmap::random(layout, activity, &mut Random::new(seed, Purpose::Pattern, index)));
     Stack::generate(layout, count, "", workers, pattern)
 }
 
@@ -100,6 +113,10 @@ pub struct Survey {
     pub tolerance: f64,
     /// Seeds the patterns, the wiring and the cues.
     pub seed: u64,
+    /// How often to measure each capacity, each time with the next seed.
+    pub repeats: usize,
+    /// The share of dark pixels in random patterns. By default it is a half.
+    pub activity: Option<f64>,
 }
 
 impl Default for Survey {
@@ -112,11 +129,14 @@ impl Default for Survey {
             flip: Report::FLIP,
             tolerance: 0.001,
             seed: 0,
+            repeats: 1,
+            activity: None,
         }
     }
 }
 
-/// The capacity of one method with one number of links.
+/// The capacity of one method with one number of links. Over several repeats, each figure is a mean,
+/// and counts are rounded.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Capacity {
@@ -138,6 +158,16 @@ pub struct Capacity {
     /// Likewise the most that came back pixel for pixel, from all but 1% of the cues that are nearest
     /// to their own image.
     pub exact_images: usize,
+    /// The seeds that were tried.
+    pub repeats: usize,
+    /// With several, the lower end of Student's 95% interval for `images`.
+    pub images_low: Option<f64>,
+    /// Its upper end.
+    pub images_high: Option<f64>,
+    /// The lower end of that for `exact_images`.
+    pub exact_low: Option<f64>,
+    /// Its upper end.
+    pub exact_high: Option<f64>,
 }
 
 /// What one number of images gave.
@@ -158,6 +188,8 @@ impl Survey {
         with_flip => flip: f64;
         with_tolerance => tolerance: f64;
         with_seed => seed: u64;
+        with_repeats => repeats: usize;
+        ?with_activity => activity: f64;
     }
 
     /// Finds each capacity by bisection.
@@ -174,6 +206,11 @@ impl Survey {
         require(!self.links.is_empty(), "links", || "at least one number is needed".into())?;
         require_within("flip", self.flip, 0.0..=1.0)?;
         require_within("tolerance", self.tolerance, 0.0..=0.5)?;
+        require_within("repeats", self.repeats, 1..=1000)?;
+        require(self.activity.is_none() || matches!(source, Source::Random(_)), "activity", || {
+            "is only for random patterns".into()
+        })?;
+        require_within("activity", self.activity.unwrap_or(0.5), 0.01..=0.99)?;
         let mut cells = Vec::new();
         for &method in &self.methods {
             let (is_dense, all) =
@@ -188,37 +225,66 @@ impl Survey {
                 Design::Sparse(_) => limits::most_images(layout.neurons()),
                 Design::Dense(rule) => rule.most_images(layout.neurons()),
             });
-            let first = |count: usize| match source {
-                Source::Images(images) => Ok(Stack::collect(layout, images.iter().take(count))),
-                Source::Random(_) => random_patterns(layout, count, self.seed, workers),
+            let search = |repeat| {
+                let seeded = self.clone().with_seed(self.seed.wrapping_add(repeat as u64));
+                seeded.search(source, layout, (method, links), available, workers)
             };
-            let guess = match method {
-                Method::Hebb | Method::Paper => links / 4,
-                Method::Learned => links * 5,
-                Method::Dense => links / 12,
-                Method::PseudoInverse | Method::Storkey => links / 5,
-                Method::Modern => available,
+            let (found, exact): (Vec<_>, Vec<_>) = (0..self.repeats).map(search).collect::<Result<_>>()?;
+            let counted = |probes: &[Probe]| {
+                interval::of_counts(&Vec::from_iter(probes.iter().map(|probe| probe.images)))
             };
-            let mut probes = HashMap::new();
-            let mut probe = |count| match probes.entry(count) {
-                Entry::Occupied(known) => Ok(*known.get()),
-                Entry::Vacant(new) => Ok(*new.insert(self.probe(method, links, &first(count)?, workers)?)),
-            };
-            let found = bisect(guess, available, &mut probe, |probe| probe.pixel_error <= self.tolerance)?;
-            let exact = bisect(found.images, available, &mut probe, |probe| probe.is_exact)?;
-            let images = found.images as f64;
+            let mean = |figure: fn(&Probe) -> f64| found.iter().map(figure).sum::<f64>() / found.len() as f64;
+            let ((images, interval), (exact_images, exact_interval)) = (counted(&found), counted(&exact));
+            let ((images_low, images_high), (exact_low, exact_high)) =
+                (interval.unzip(), exact_interval.unzip());
             Ok(Capacity {
                 rule: method,
                 links,
-                images: found.images,
-                exhausted: found.images == available,
+                images: images.round() as usize,
+                exhausted: found.iter().any(|probe| probe.images == available),
                 per_link: images / links as f64,
-                per_bit: images / found.bits_per_neuron.max(1.0),
-                pixel_error: found.pixel_error,
-                exact_images: exact.images,
+                per_bit: mean(|probe| probe.images as f64 / probe.bits_per_neuron.max(1.0)),
+                pixel_error: mean(|probe| probe.pixel_error),
+                exact_images: exact_images.round() as usize,
+                repeats: self.repeats,
+                images_low,
+                images_high,
+                exact_low,
+                exact_high,
             })
         };
         cells.into_iter().map(capacity).collect()
+    }
+
+    /// The most images that come back within the tolerance, and the most that do so exactly.
+    fn search(
+        &self,
+        source: &Source,
+        layout: Layout,
+        (method, links): (Method, usize),
+        available: usize,
+        workers: Workers,
+    ) -> Result<(Probe, Probe)> {
+        let first = |count: usize| match source {
+            Source::Images(images) => Ok(Stack::collect(layout, images.iter().take(count))),
+            Source::Random(_) => {
+                biased_patterns(layout, count, self.activity.unwrap_or(0.5), self.seed, workers)
+            }
+        };
+        let guess = match method {
+            Method::Hebb | Method::Paper => links / 4,
+            Method::Learned => links * 5,
+            Method::Dense => links / 12,
+            Method::PseudoInverse | Method::Storkey => links / 5,
+            Method::Modern => available,
+        };
+        let mut probes = HashMap::new();
+        let mut probe = |count| match probes.entry(count) {
+            Entry::Occupied(known) => Ok(*known.get()),
+            Entry::Vacant(new) => Ok(*new.insert(self.probe(method, links, &first(count)?, workers)?)),
+        };
+        let found = bisect(guess, available, &mut probe, |probe| probe.pixel_error <= self.tolerance)?;
+        Ok((found, bisect(found.images, available, &mut probe, |probe| probe.is_exact)?))
     }
 
     fn probe(&self, method: Method, links: usize, images: &Stack, workers: Workers) -> Result<Probe> {

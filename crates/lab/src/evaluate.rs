@@ -17,6 +17,11 @@ const FLIP_WITH_FAILURES: f64 = 0.1;
 /// Pixels to hold in memory at once: 2,048 cues of the default size.
 const BATCH_PIXELS: usize = 2048 * 128 * 128;
 
+/// The cues to hold in memory at once.
+pub(crate) fn batch_of(layout: Layout) -> usize {
+    BATCH_PIXELS / layout.neurons().max(128 * 128)
+}
+
 /// A kind of damage, to the cue or to the network.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, strum::VariantNames,
@@ -191,7 +196,7 @@ impl<'a> Experiment<'a> {
         };
         levels.iter().try_for_each(|&(harm, level)| check(harm, level))?;
         self.options.check(network.layout(), 1)?;
-        let step = BATCH_PIXELS / network.layout().neurons().max(128 * 128);
+        let step = batch_of(network.layout());
         let (cues, images): (_, Vec<_>) = (trials.saturating_mul(images.len()), images.iter().collect());
         let row = |(index, &(harm, level)): (usize, &(Harm, f64))| {
             let mut tally = Tally::default();

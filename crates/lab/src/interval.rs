@@ -22,6 +22,25 @@ pub(crate) fn of_mean(count: usize, sum: f64, squares: f64) -> (f64, (f64, f64))
     (mean, ((mean - spread).max(0.0), (mean + spread).min(1.0)))
 }
 
+/// The mean of a few counts and, if there are several, Student's interval around it.
+pub(crate) fn of_counts(counts: &[usize]) -> (f64, Option<(f64, f64)>) {
+    let number = counts.len() as f64;
+    let mean = counts.iter().sum::<usize>() as f64 / number;
+    let squares: f64 = counts.iter().map(|&count| (count as f64 - mean) * (count as f64 - mean)).sum();
+    let spread =
+        (counts.len() > 1).then(|| student(counts.len() - 1) * (squares / (number - 1.0) / number).sqrt());
+    (mean, spread.map(|spread| ((mean - spread).max(0.0), mean + spread)))
+}
+
+/// The 97.5th percentile of Student's distribution: from a table, and then by its series in 1/ν.
+fn student(freedom: usize) -> f64 {
+    let x = 1.0 / freedom as f64;
+    [12.706, 4.303, 3.182, 2.776, 2.571]
+        .get(freedom - 1)
+        .copied()
+        .unwrap_or(Z + x * (2.372 + x * (2.823 + x * 2.556)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -32,5 +51,8 @@ mod tests {
         assert!(close(of_share(50, 100), (0.4038, 0.5962)));
         assert!(close(of_share(10, 10), (0.7225, 1.0)));
         assert!(close(of_mean(2, 0.4 + 0.6, 0.16 + 0.36).1, (0.304, 0.696)));
+        assert!(close(of_counts(&[9, 10, 11]).1.unwrap(), (7.5157, 12.4843)));
+        assert_eq!(of_counts(&[4]), (4.0, None));
+        assert!((student(6) - 2.447).abs() < 2e-3 && (student(30) - 2.042).abs() < 2e-3);
     }
 }

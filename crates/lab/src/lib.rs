@@ -15,6 +15,7 @@
 //! ```
 
 mod capacity;
+mod census;
 mod evaluate;
 mod interval;
 mod plot;
@@ -22,7 +23,8 @@ mod rule;
 mod table;
 mod throughput;
 
-pub use capacity::{Capacity, Method, Source, Survey, random_patterns};
+pub use capacity::{Capacity, Method, Source, Survey, biased_patterns, random_patterns};
+pub use census::{Attractor, Basin, Census};
 pub use evaluate::{Evaluation, Experiment, Harm, unstored};
 pub use table::{Table, align_columns, epoch_plot, percent};
 pub use throughput::{Throughput, attractors, measure_throughput};

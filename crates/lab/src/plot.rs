@@ -1,4 +1,4 @@
-//! Line charts as SVG.
+//! Charts as SVG.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -44,6 +44,41 @@ pub(crate) fn to_svg(title: &str, charts: &[Chart], columns: usize) -> String {
         page.fill(&WHITE)?;
         let areas = page.titled(&printable(title), (FONT, 22))?.split_evenly((rows, columns));
         charts.iter().zip(&areas).try_for_each(|(chart, area)| chart.draw(area))?;
+        page.present()
+    };
+    draw().expect("drawing into a string cannot fail");
+    svg
+}
+
+/// Draws a bar for each named percentage.
+pub(crate) fn bars(title: &str, y_label: &str, shares: &[(String, f64)]) -> String {
+    let mut svg = String::new();
+    let mut draw = || {
+        let page =
+            SVGBackend::with_string(&mut svg, (CHART.0 * 3 / 2, TITLE_HEIGHT + CHART.1)).into_drawing_area();
+        page.fill(&WHITE)?;
+        let area = page.titled(&printable(title), (FONT, 22))?;
+        let mut chart = ChartBuilder::on(&area)
+            .margin(14)
+            .x_label_area_size(30)
+            .y_label_area_size(58)
+            .build_cartesian_2d(-0.5..shares.len() as f64 - 0.5, 0.0..100.0)?;
+        let name = |x: &f64| shares.get(x.round() as usize).map(|(name, _)| name.clone()).unwrap_or_default();
+        chart
+            .configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(BLACK.mix(0.1))
+            .x_labels(shares.len() + 1)
+            .x_label_formatter(&name)
+            .y_label_formatter(&|share| format!("{share:.0}"))
+            .y_desc(y_label)
+            .label_style((FONT, 15))
+            .draw()?;
+        let bar = |(x, share): (f64, f64)| {
+            Rectangle::new([(x - 0.35, 0.0), (x + 0.35, share)], COLOURS[0].filled())
+        };
+        chart.draw_series((0..).map(f64::from).zip(shares.iter().map(|&(_, share)| share)).map(bar))?;
         page.present()
     };
     draw().expect("drawing into a string cannot fail");

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use sparsefield_base::printable;
 
-use crate::plot::{Chart, Line, Point, to_svg};
-use crate::{Capacity, Evaluation, Harm};
+use crate::plot::{Chart, Line, Point, bars, to_svg};
+use crate::{Basin, Capacity, Evaluation, Harm};
 
 /// Rows of results. They also serialise to JSON, with the names of the CSV columns.
 pub trait Table {
@@ -120,14 +120,19 @@ impl Table for [Evaluation] {
 impl Table for [Capacity] {
     fn to_text(&self) -> String {
         let row = |row: &Capacity| {
-            let count = |images| {
-                format!("{}{images}", if row.exhausted && images == row.images { "all " } else { "" })
+            let count = |images, low: Option<f64>, high: Option<f64>| match low.zip(high) {
+                Some((low, high)) => {
+                    format!("{images}{} ({low:.1} to {high:.1})", if row.exhausted { "+" } else { "" })
+                }
+                None => {
+                    format!("{}{images}", if row.exhausted && images == row.images { "all " } else { "" })
+                }
             };
             [
                 row.rule.to_string(),
                 row.links.to_string(),
-                count(row.exact_images),
-                count(row.images),
+                count(row.exact_images, row.exact_low, row.exact_high),
+                count(row.images, row.images_low, row.images_high),
                 format!("{:.3}", row.per_link),
                 format!("{:.3}", row.per_bit),
                 percent(row.pixel_error),
@@ -149,11 +154,44 @@ impl Table for [Capacity] {
             name: rows[0].rule.to_string(),
             points: rows
                 .iter()
-                .map(|row| Point { x: row.links as f64, y: row.exact_images as f64, interval: None })
+                .map(|row| Point {
+                    x: row.links as f64,
+                    y: row.exact_images as f64,
+                    interval: row.exact_low.zip(row.exact_high),
+                })
                 .collect(),
         };
         let lines = group(self, |row| row.rule).into_iter().map(line).collect();
         to_svg(title, &[Chart { x_label: "links per neuron", y_label: "images recalled exactly", lines }], 1)
+    }
+}
+
+impl Table for [Basin] {
+    fn to_text(&self) -> String {
+        let row = |row: &Basin| {
+            [
+                row.rule.as_deref().map_or("?".into(), printable),
+                row.attractor.to_string(),
+                percent(row.share),
+                format!("({:.1} to {:.1})", 100.0 * row.share_low, 100.0 * row.share_high),
+                row.starts.to_string(),
+                row.distinct.to_string(),
+            ]
+        };
+        align_columns(
+            ["rule", "attractor", "share", "(95% interval)", "starts", "distinct"],
+            self.iter().map(row),
+            2,
+        )
+    }
+
+    fn to_csv(&self) -> String {
+        csv(self)
+    }
+
+    fn to_svg(&self, title: &str) -> String {
+        let shares = Vec::from_iter(self.iter().map(|row| (row.attractor.to_string(), 100.0 * row.share)));
+        bars(title, "random starts (%)", &shares)
     }
 }
 

@@ -1,10 +1,10 @@
-//! Evaluation and capacity.
+//! Evaluation, capacity and the census.
 
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use sparsefield_base::save;
-use sparsefield_lab::{Experiment, Source, Survey, Table, unstored};
+use sparsefield_lab::{Census, Experiment, Source, Survey, Table, biased_patterns, unstored};
 
 use crate::bridge::{Array, Packed, PyLayout, choice, layout, packed, run, stack};
 use crate::network::{PyNetwork, PyOptions};
@@ -45,6 +45,14 @@ pub fn evaluate(
     Ok((render(serde_json::json!(rows), rows.as_slice(), "Recall"), warning))
 }
 
+#[pyfunction]
+pub fn census(py: Python, network: &PyNetwork, starts: usize, given: PyOptions) -> PyResult<Rendered> {
+    let census =
+        Census::default().with_starts(starts).with_options(given.options(network.network().layout())?);
+    let rows = run(py, given.threads, |workers| census.run(network.network(), workers))?;
+    Ok(render(serde_json::json!(rows), rows.as_slice(), "Attractors"))
+}
+
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct PySurvey {
@@ -54,13 +62,15 @@ pub struct PySurvey {
     limits: Limits,
     flip: f64,
     tolerance: f64,
+    repeats: usize,
+    activity: Option<f64>,
     seed: u64,
     threads: Option<usize>,
 }
 
 #[pyfunction]
 pub fn capacity(py: Python, images: Option<Packed>, shape: PyLayout, given: PySurvey) -> PyResult<Rendered> {
-    let PySurvey { rules, links, wiring, limits, flip, tolerance, seed, threads } = given;
+    let PySurvey { rules, links, wiring, limits, flip, tolerance, repeats, activity, seed, threads } = given;
     let source = match &images {
         Some(images) => Source::Images(stack(layout(&shape)?, images)?),
         None => Source::Random(layout(&shape)?.size()),
@@ -73,15 +83,23 @@ pub fn capacity(py: Python, images: Option<Packed>, shape: PyLayout, given: PySu
         .with_learning(limited(limits))
         .with_flip(flip)
         .with_tolerance(tolerance)
+        .with_repeats(repeats)
+        .with_activity(activity)
         .with_seed(seed);
     let rows = run(py, threads, |workers| survey.run(&source, workers))?;
     Ok(render(serde_json::json!(rows), rows.as_slice(), "Capacity"))
 }
 
 #[pyfunction]
-pub fn random_patterns(py: Python, count: usize, shape: PyLayout, seed: u64) -> PyResult<Array<u8>> {
+pub fn random_patterns(
+    py: Python,
+    count: usize,
+    shape: PyLayout,
+    activity: f64,
+    seed: u64,
+) -> PyResult<Array<u8>> {
     let layout = layout(&shape)?;
-    Ok(packed(py, run(py, None, |workers| sparsefield_lab::random_patterns(layout, count, seed, workers))?))
+    Ok(packed(py, run(py, None, |workers| biased_patterns(layout, count, activity, seed, workers))?))
 }
 
 #[pyfunction]

@@ -15,7 +15,7 @@ mod _native {
     #[pymodule_export]
     use crate::bridge::FormatError;
     #[pymodule_export]
-    use crate::experiments::{capacity, evaluate, random_patterns, save_text};
+    use crate::experiments::{capacity, census, evaluate, random_patterns, save_text};
     #[pymodule_export]
     use crate::hardware::{cost, export, wiring};
     #[pymodule_export]

@@ -17,6 +17,7 @@ use crate::topology::PyTopology;
 #[pyo3(from_item_all)]
 pub struct PyOptions<'py> {
     update: String,
+    ties: Option<String>,
     sweeps: u32,
     mask: Option<Packed<'py>>,
     align: bool,
@@ -32,6 +33,7 @@ impl PyOptions<'_> {
     pub fn options(&self, layout: Layout) -> PyResult<Options<'_>> {
         Ok(Options::default()
             .with_update(choice("update", &self.update)?)
+            .with_ties(self.ties.as_deref().map(|ties| choice("ties", ties)).transpose()?)
             .with_sweeps(self.sweeps)
             .with_mask(self.mask.as_ref().map(|mask| stack(layout, mask)).transpose()?)
             .with_align(self.align.then_some(
@@ -153,8 +155,15 @@ impl PyNetwork {
         topology: &PyTopology,
         weights: PyReadonlyArray1<i8>,
         biases: PyReadonlyArray1<i16>,
+        stored: Option<(Packed, Vec<String>)>,
     ) -> PyResult<Self> {
-        Model::new(&topology.0, weights.as_slice()?, biases.as_slice()?, &Catalog::default())
+        let catalog = match stored {
+            Some((images, names)) => {
+                Catalog::new(&names, &stack(topology.0.layout(), &images)?).map_err(raise)?
+            }
+            None => Catalog::default(),
+        };
+        Model::new(&topology.0, weights.as_slice()?, biases.as_slice()?, &catalog)
             .map(Self::from)
             .map_err(raise)
     }
@@ -167,6 +176,11 @@ impl PyNetwork {
     #[getter]
     fn names(&self) -> Vec<String> {
         self.network().catalog().names().to_vec()
+    }
+
+    #[getter]
+    fn field_scale(&self) -> f64 {
+        self.network().field_scale()
     }
 
     fn originals<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, u8>> {
@@ -233,18 +247,28 @@ impl PyNetwork {
         Ok(endings(py, &outcomes, poses))
     }
 
+    /// The states, by sweeps or by steps, then the ending, and with steps the neuron of each.
     fn trace<'py>(
         &self,
         py: Python<'py>,
         cue: Packed,
         given: PyOptions,
-    ) -> PyResult<(Array<'py, u8>, Endings<'py>)> {
-        let network = self.network();
-        let (cue, options) = (stack(network.layout(), &cue)?.get(0), given.options(network.layout())?);
+        by_steps: bool,
+    ) -> PyResult<(Array<'py, u8>, Endings<'py>, Option<Vec<usize>>)> {
+        let (network, layout) = (self.network(), self.network().layout());
+        let (cue, options) = (stack(layout, &cue)?.get(0), given.options(layout)?);
         let trace = run(py, given.threads, |workers| network.trace(&cue, &options, workers))?;
+        let steps = by_steps.then(|| trace.steps(&options)).transpose().map_err(raise)?;
+        let states = match &steps {
+            Some(steps) => {
+                Stack::collect(layout, trace.states[..1].iter().chain(steps.iter().map(|step| &step.state)))
+            }
+            None => Stack::collect(layout, &trace.states),
+        };
         Ok((
-            packed(py, Stack::collect(network.layout(), &trace.states)),
+            packed(py, states),
             endings(py, &[trace.outcome], trace.pose.map(|pose| vec![pose])),
+            steps.map(|steps| steps.iter().map(|step| step.neuron).collect()),
         ))
     }
 

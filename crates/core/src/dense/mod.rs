@@ -187,6 +187,10 @@ impl Network for Dense {
         Origin::Dense(self.rule())
     }
 
+    fn field_scale(&self) -> f64 {
+        if self.rule() == DenseRule::Hebb { self.patterns.layout().neurons() as f64 } else { RESOLUTION }
+    }
+
     fn silenced(&self, failed: &Bitmap) -> Result<Box<dyn Network>> {
         self.patterns.layout().require("failed", failed.layout())?;
         let failed = self.failed.as_ref().unwrap_or(failed).combine(failed, |before, now| before | now);

@@ -4,6 +4,7 @@ use sparsefield_base::{Bitmap, Result, Workers};
 
 use super::Dense;
 use crate::dynamics::Run;
+use crate::network::Network;
 use crate::options::Update;
 
 pub(super) struct DenseRun<'a> {
@@ -54,5 +55,13 @@ impl Run for DenseRun<'_> {
         };
         self.state = Bitmap::from_bools(self.state.layout(), &dark);
         Ok(())
+    }
+
+    fn visit(&mut self, order: &[usize], jolts: Option<&[i32]>, workers: Workers) -> Result<()> {
+        self.in_turn(order.iter().copied(), jolts, workers)
+    }
+
+    fn field_scale(&self) -> f64 {
+        self.network.field_scale()
     }
 }

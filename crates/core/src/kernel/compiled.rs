@@ -18,11 +18,18 @@ pub(crate) struct Compiled {
     circuit: Lazy<Circuit>,
     fan_out: Lazy<FanOut>,
     routed: Lazy<Routed>,
+    pub field_scale: OnceBox<f64>,
 }
 
 impl Compiled {
     pub fn new(matrix: Matrix) -> Self {
-        Self { matrix, circuit: Lazy::new(), fan_out: Lazy::new(), routed: Lazy::new() }
+        Self {
+            matrix,
+            circuit: Lazy::new(),
+            fan_out: Lazy::new(),
+            routed: Lazy::new(),
+            field_scale: OnceBox::new(),
+        }
     }
 
     /// Builds every part now.
@@ -34,6 +41,13 @@ impl Compiled {
 
     pub fn neurons(&self) -> usize {
         self.matrix.biases.len()
+    }
+
+    pub fn field_scale(&self) -> f64 {
+        *self.field_scale.get_or_init(|| {
+            let total: u64 = self.matrix.weights.iter().map(|weight| u64::from(weight.unsigned_abs())).sum();
+            Box::new(if total == 0 { 1.0 } else { total as f64 / self.neurons() as f64 })
+        })
     }
 
     pub fn has_fan_out(&self) -> bool {

@@ -36,6 +36,18 @@ pub(super) fn sweep(
     Bitmap::from_bools(state.layout(), &Vec::from_iter(spins.into_iter().map(|spin| spin > 0)))
 }
 
+/// The state after updating the neurons one after another, in this order.
+pub(super) fn visit(rows: Rows, state: &Bitmap, order: &[usize], jolts: Option<&[i32]>) -> Bitmap {
+    let mut spins = state.spins();
+    with_sources!(rows.sources, sources => for &neuron in order {
+        let sources = &sources[neuron * rows.links..][..rows.links];
+        let input = weighted_sum(sources, rows.weights_of(neuron), |source| spins[source]);
+        let field = input + i32::from(rows.biases[neuron]) + jolts.map_or(0, |jolts| jolts[neuron]);
+        spins[neuron] = if field >= 0 { 1 } else { -1 };
+    });
+    Bitmap::from_pixels(state.layout(), spins.into_iter().map(|spin| spin > 0))
+}
+
 /// In an `async` sweep, the spins that are `seen` and the `next` ones are the same.
 struct Sweep<'a> {
     rows: Rows<'a>,

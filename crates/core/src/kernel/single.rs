@@ -61,4 +61,14 @@ impl Run for Single<'_> {
         self.sweeps += 1;
         Ok(())
     }
+
+    fn visit(&mut self, order: &[usize], jolts: Option<&[i32]>, _: Workers) -> Result<()> {
+        (self.state, self.previous) =
+            (scalar::visit(self.compiled.matrix.rows(), &self.state, order, jolts), None);
+        Ok(())
+    }
+
+    fn field_scale(&self) -> f64 {
+        self.compiled.field_scale()
+    }
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use sparsefield_base::{Destination, Layout, Size, Tones, Workers, limits, require_within};
-use sparsefield_core::{Alignment, Level, Options, Update};
+use sparsefield_core::{Alignment, Level, Options, Ties, Update};
 use sparsefield_image::{Found, Framing, ImageSet};
 use sparsefield_lab::Table;
 use sparsefield_topology::{Blueprint, Family};
@@ -123,9 +123,12 @@ impl LimitArgs {
 
 #[derive(Args)]
 pub struct SweepArgs {
-    /// Update all neurons at once, or one after another
+    /// Update all neurons at once, one after another, or in random order
     #[arg(long, default_value_t, value_parser = one_of::<Update>())]
     update: Update,
+    /// What a neuron with a zero field does [default: dark; in a dense network, light]
+    #[arg(long, value_parser = one_of::<Ties>())]
+    ties: Option<Ties>,
     /// Most sweeps to run
     #[arg(long, value_name = "N", default_value_t = Options::default().sweeps)]
     sweeps: u32,
@@ -138,6 +141,7 @@ impl SweepArgs {
     pub fn options(&self) -> Options<'static> {
         Options::default()
             .with_update(self.update)
+            .with_ties(self.ties)
             .with_sweeps(self.sweeps)
             .with_level(self.level.unwrap_or_default())
     }
@@ -156,7 +160,7 @@ pub struct RecallArgs {
     /// Largest rotation that --align tries, in degrees
     #[arg(long, value_name = "DEG", requires = "align", default_value_t = Alignment::default().max_rotate)]
     max_rotate: f64,
-    /// Update at random, at this temperature, for all the sweeps
+    /// Update at random, at this temperature, for all the sweeps. Memories melt at about 1
     #[arg(long, value_name = "T", default_value_t)]
     temperature: f64,
     /// Seed for every random choice

@@ -46,7 +46,9 @@ impl Content {
                 Self::Export(format) => {
                     text.starts_with(format.signature()) || (format == Exported::Matrix && is_named("mtx"))
                 }
-                Self::Table => text.starts_with("network,damage,") || text.starts_with("rule,links,"),
+                Self::Table => ["network,damage,", "rule,links,", "attractor,share,"]
+                    .iter()
+                    .any(|head| text.starts_with(head)),
                 Self::Plot => text.starts_with("<svg width="),
                 Self::Animation => text.starts_with("GIF") && text.contains(SIGNATURE),
                 Self::Image(Format::Png) => text.contains(&format!("Software\0{SIGNATURE}")),

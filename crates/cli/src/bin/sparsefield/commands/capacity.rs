@@ -40,6 +40,12 @@ pub struct Capacity {
     /// Seed for every random choice
     #[arg(long, value_name = "S", default_value_t)]
     seed: u64,
+    /// Repeat with this many seeds, for means and 95% intervals
+    #[arg(long, value_name = "N", default_value_t = Survey::default().repeats)]
+    repeats: usize,
+    /// Share of dark pixels in the random patterns [default: 0.5]
+    #[arg(long, value_name = "P")]
+    activity: Option<f64>,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -65,6 +71,8 @@ impl Capacity {
             .with_learning(self.limits.settings())
             .with_flip(self.flip)
             .with_tolerance(self.tolerance)
+            .with_repeats(self.repeats)
+            .with_activity(self.activity)
             .with_seed(self.seed);
         self.table.deliver("Capacity", &survey.run(&source, workers)?, screen)
     }

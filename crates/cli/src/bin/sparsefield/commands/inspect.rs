@@ -1,15 +1,17 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use sparsefield_base::{Workers, printable, save};
-use sparsefield_core::{Network, Saved};
+use sparsefield_core::{Dense, DenseRule, Network, Saved};
 use sparsefield_hardware::{Cost, Spread, Wires};
 use sparsefield_lab::percent;
 use sparsefield_topology::Topology;
 
 use crate::args;
 use crate::content::Content;
+use crate::mistake::Mistake;
+use crate::networks::DenseArgs;
 use crate::outputs::{Guard, asked};
 use crate::screen::{Screen, shown};
 
@@ -17,18 +19,23 @@ use crate::screen::{Screen, shown};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sparsefield inspect photos.sfm --plot wiring.svg")]
 pub struct Inspect {
-    /// A topology or model file
+    /// A topology or model file or, with --dense, a folder of images whose weights to show
     #[arg(value_parser = args::input())]
     file: PathBuf,
     /// Draw the wiring
-    #[arg(long, value_name = "OUT.svg", value_parser = args::output())]
+    #[arg(long, value_name = "OUT.svg", conflicts_with = "dense", value_parser = args::output())]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    dense: DenseArgs,
     #[command(flatten)]
     guard: Guard,
 }
 
 impl Inspect {
     pub fn run(self, screen: &Screen, workers: Workers) -> Result<()> {
+        if !self.dense.rules.is_empty() {
+            return show_weights(&self.dense.read(&self.file, screen, workers)?.0, screen, workers);
+        }
         let Saved { topology, model, version, bytes, .. } = Saved::open(&self.file)?;
         self.guard.check(&asked([(self.plot.as_ref(), Content::Plot)]), [&*self.file], screen, workers)?;
         let (mut data, mut text) = describe_wiring(&topology, workers)?;
@@ -61,6 +68,8 @@ impl Inspect {
                 settings.as_ref().map_or("not kept".into(), describe_settings)
             );
             (data["has_originals"], data["settings"]) = (json!(has_originals), json!(settings));
+            data["field_scale"] = json!(model.field_scale());
+            text += &format!("\n  field scale  {:.2}", model.field_scale());
             let cost = Cost::of(model, workers)?;
             data["cost"] = json!(cost);
             text += &format!(
@@ -74,6 +83,28 @@ impl Inspect {
         }
         screen.report(&data, &format!("{}: a {kind} of {bytes} bytes\n{text}", shown(&self.file)))
     }
+}
+
+/// Prints the matrix, a row to a line.
+fn show_weights(dense: &Dense, screen: &Screen, workers: Workers) -> Result<()> {
+    const MOST_NEURONS: usize = 1024;
+    let neurons = dense.layout().neurons();
+    ensure!(
+        neurons <= MOST_NEURONS,
+        Mistake(format!(
+            "--dense: weights are shown for at most {MOST_NEURONS} neurons, not {neurons}; give a smaller --size"
+        ))
+    );
+    let rows = workers.map("", 0..neurons, |neuron| dense.weights_of(neuron))?;
+    let (width, decimals) = match dense.rule() {
+        DenseRule::Hebb => (dense.catalog().names().len().to_string().len() + 1, 0),
+        _ => (9, 6),
+    };
+    let line = |row: &Vec<f64>| {
+        Vec::from_iter(row.iter().map(|weight| format!("{weight:width$.decimals$}"))).join(" ") + "\n"
+    };
+    let data = json!({ "kind": "dense", "rule": dense.rule().to_string(), "weights": rows });
+    screen.report(&data, &rows.iter().map(line).collect::<String>())
 }
 
 pub fn describe_circuit(Cost { gates, depth, luts, flip_flops, .. }: &Cost) -> String {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod capacity;
+mod census;
 mod classic;
 mod degrade;
 mod demo;
@@ -35,6 +36,7 @@ pub enum Command {
     Bench(bench::Bench),
     Evaluate(evaluate::Evaluate),
     Capacity(capacity::Capacity),
+    Census(census::Census),
     Classic(classic::Classic),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(sparsefield completions bash)")]
@@ -60,6 +62,7 @@ impl Command {
             Self::Bench(command) => command.run(screen, workers),
             Self::Evaluate(command) => command.run(screen, workers),
             Self::Capacity(command) => command.run(screen, workers),
+            Self::Census(command) => command.run(screen, workers),
             Self::Classic(command) => command.run(screen, workers),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

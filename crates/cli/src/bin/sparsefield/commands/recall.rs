@@ -5,12 +5,13 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use sparsefield::Recollection;
 use sparsefield_base::{Bitmap, Pose, Workers, printable};
-use sparsefield_core::{Network, Options};
-use sparsefield_image::{Format, Input, Mask, Panel, find, side_by_side, write_animation, write_sheet};
+use sparsefield_core::Options;
+use sparsefield_image::{Format, Input, Mask, find, side_by_side, write_animation, write_sheet};
 use sparsefield_lab::align_columns;
 
 use crate::args::{self, RecallArgs};
 use crate::content::Content;
+use crate::history::{Energy, History, energy_table};
 use crate::image_files::ImageFiles;
 use crate::mistake::Mistake;
 use crate::networks::DenseArgs;
@@ -45,6 +46,12 @@ pub struct Recall {
     /// Draw each cue and its result in the terminal
     #[arg(long, conflicts_with = "json")]
     show: bool,
+    /// List one cue's energy after each sweep
+    #[arg(long)]
+    energy: bool,
+    /// List it, and film the recall, one changed neuron at a time
+    #[arg(long)]
+    steps: bool,
     /// Write one cue's sweeps as an animated GIF
     #[arg(long, value_name = "FILE", value_parser = args::output())]
     gif: Option<PathBuf>,
@@ -81,6 +88,8 @@ struct Record<'a> {
 #[derive(Serialize)]
 struct Results<'a> {
     results: Vec<Record<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<Vec<Energy>>,
 }
 
 impl Recall {
@@ -95,6 +104,11 @@ impl Recall {
             films.is_empty() || found.files.len() == 1,
             Mistake(format!("--gif and --strip take one cue, not {}", found.files.len()))
         );
+        let is_traced = self.energy || self.steps;
+        ensure!(
+            !is_traced || found.files.len() == 1,
+            Mistake(format!("--energy and --steps take one cue, not {}", found.files.len()))
+        );
         let options = self.recall.options();
         options.check(network.layout(), 1)?;
         ensure!(
@@ -108,7 +122,7 @@ impl Recall {
             found.paths().chain(stored_files.iter().map(PathBuf::as_path)).chain(self.mask.as_deref());
         self.guard.check(&[files.outputs(), films.clone()].concat(), inputs, screen, workers)?;
 
-        let mut results = Vec::new();
+        let (mut results, mut trace) = (Vec::new(), None);
         let unread = stream::transform(&found, layout, mask.as_ref(), &files, screen, workers, |chunk| {
             let options = options.clone().with_first_cue(results.len()).with_mask(chunk.known.clone());
             let (recalled, mut images) =
@@ -155,24 +169,28 @@ impl Recall {
                 }
                 images.push(image);
             }
-            if !films.is_empty() {
-                self.film(&*network, &chunk.images.get(0), &options, workers)?;
+            if is_traced || !films.is_empty() {
+                let cue = chunk.images.get(0);
+                let history = History::of(&*network, &cue, &options, self.steps, workers)?;
+                if !films.is_empty() {
+                    self.film(&history, &cue, &options)?;
+                }
+                trace = is_traced.then(|| history.energies(&*network, workers)).transpose()?;
             }
             Ok(images)
         })?;
-        let text = table(&results);
-        screen.report(&Results { results }, &text)?;
+        let text =
+            trace.as_deref().map_or(String::new(), |trace| energy_table(trace) + "\n\n") + &table(&results);
+        screen.report(&Results { results, trace }, &text)?;
         unread.into_result()
     }
 
-    fn film(&self, network: &dyn Network, cue: &Bitmap, options: &Options, workers: Workers) -> Result<()> {
-        let states = network.trace(cue, options, workers)?.states;
-        let caption = |sweep| if sweep == 0 { "prepared".into() } else { format!("sweep {sweep}") };
-        let sweeps = states.into_iter().enumerate().map(|(sweep, state)| Panel::new(caption(sweep), state));
-        let known = options.mask.as_ref().map(|known| known.get(0));
-        let is_prepared = known.is_some() || options.align.is_some();
-        let cue = Panel { known, ..Panel::new("cue", cue.clone()) };
-        let panels: Vec<_> = [cue].into_iter().chain(sweeps.skip(usize::from(!is_prepared))).collect();
+    fn film(&self, history: &History, cue: &Bitmap, options: &Options) -> Result<()> {
+        ensure!(
+            history.moves() <= MOST_FILMED as usize,
+            Mistake(format!("--gif and --strip take at most {MOST_FILMED} steps, not {}", history.moves()))
+        );
+        let panels = history.panels(cue, options);
         if let Some(path) = &self.strip {
             write_sheet(path, &panels, 10)?;
         }
