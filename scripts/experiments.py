@@ -103,7 +103,8 @@ def convergence() -> Fills:
     curves = {}
     for axis, (links, topology) in zip(axes, PAPER_MAPS.items(), strict=True):
         for start, label in (True, "Hebbian start"), (False, "zero start"):
-            report = sf.train(PHOTOS, topology=topology, hebbian_start=start).report or {}
+            report = sf.train(PHOTOS, topology=topology, hebbian_start=start).report
+            assert report is not None
             curves[links, start] = curve = report["error_by_epoch"]
             axis.semilogy(100 * np.array(curve), "-" if start else "--", label=label)
         axis.axhspan(0.01, 0.1, color="0.9", label="the paper's range")

@@ -14,6 +14,7 @@ from ._images import degrade, read_image, read_images, write_image
 from ._memory import Memory, load, train
 from ._native import VERSION, FormatError, levels
 from ._network import Network, StorageWarning
+from ._report import ImageReport, Report
 from ._results import Pose, Result, Results, Trace
 from ._topology import Topology, load_topology, topology
 
@@ -23,9 +24,11 @@ __all__ = [
     "Cost",
     "DenseMemory",
     "FormatError",
+    "ImageReport",
     "Memory",
     "Network",
     "Pose",
+    "Report",
     "Result",
     "Results",
     "Spread",

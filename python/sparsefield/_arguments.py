@@ -65,7 +65,7 @@ _KINDS: dict[str, tuple[_Check, str]] = {
         ["lose_ink", "add_ink", "paint_white", "paint_black", "noise", "salt_pepper", "drop"], _REAL
     ),
     **dict.fromkeys(["radius", "reciprocity", "max_length", "beta", "activity"], _optional(_REAL)),
-    **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap", "bare", "compare", "steps"], _FLAG),
+    **dict.fromkeys(["align", "rewire", "hebbian_start", "mmap", "bare", "compare", "steps", "stack"], _FLAG),
     **dict.fromkeys(["update", "family"], _TEXT),
     **dict.fromkeys(["rule", "level", "side", "tones", "name", "format", "ties"], _optional(_TEXT)),
     "seed": (partial(_whole, bits=64), _WHOLE[1]),

@@ -1,5 +1,7 @@
 """Fully connected networks: the baselines."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from typing import Any, Literal

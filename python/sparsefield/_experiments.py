@@ -1,5 +1,7 @@
 """Measuring a memory."""
 
+from __future__ import annotations
+
 import json
 import os
 import warnings
@@ -11,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import check, check_each, checked, limits
+from ._display import figure
 from ._layout import DEFAULT_SHAPE, Layout, Shape
 from ._network import Network, Options, StorageWarning, Ties, Update, checked_options, with_packed_mask
 from ._packing import Images, Path, pack, pack_set, unpack
@@ -49,6 +52,9 @@ class Table:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def _repr_html_(self) -> str:
+        return figure(self._text, self._files[".svg"].encode(), "svg+xml")
+
     def __repr__(self) -> str:
         return self._text
 
@@ -70,7 +76,7 @@ def evaluate(
     rotate: ArrayLike = (),
     failed: ArrayLike = (),
     trials: int | None = None,
-    **options: "Unpack[Options]",
+    **options: Unpack[Options],
 ) -> Table:
     """Recalls damaged copies of `images`, with a row for each level of each kind of damage.
 

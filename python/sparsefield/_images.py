@@ -1,5 +1,7 @@
 """Image files and damage."""
 
+from __future__ import annotations
+
 from typing import Any, Literal
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Sparse memories: training, saving and looking inside."""
 
+from __future__ import annotations
+
 import itertools
 import json
 import warnings
@@ -15,6 +17,7 @@ from ._hardware import Cost, Format, Wiring
 from ._layout import Shape, Tones
 from ._network import Network, StorageWarning
 from ._packing import Images, Path, pack, pack_set
+from ._report import Report
 from ._topology import Topology, entries, load_topology, shape_of
 
 if TYPE_CHECKING:
@@ -26,7 +29,7 @@ Rule = Literal["learned", "paper", "hebb"]
 class Memory(Network):
     """A sparse network: wiring, integer weights and biases. `train` and `load` make one."""
 
-    def __init__(self, native: _native.Network, report: dict[str, Any] | None = None) -> None:
+    def __init__(self, native: _native.Network, report: Report | None = None) -> None:
         super().__init__(native)
         self.report = report
         """What `train` found by recalling each image. A model file does not keep it."""
@@ -40,7 +43,7 @@ class Memory(Network):
         *,
         images: Images | None = None,
         names: Sequence[str] | None = None,
-    ) -> "Memory":
+    ) -> Memory:
         """Makes a network from an N×N matrix (NumPy or SciPy sparse) with a zero diagonal.
 
         A row is the neuron that listens, and shorter rows are padded with links of weight zero.
@@ -99,7 +102,7 @@ class Memory(Network):
         *,
         rule: Rule | None = None,
         threads: int | None = None,
-    ) -> "Memory":
+    ) -> Memory:
         """A new memory with these images too. It starts from these links, and follows their settings.
 
         An image that is stored already is not stored again. A memory without its originals takes them
@@ -114,7 +117,7 @@ class Memory(Network):
 
     def remove(
         self, names: str | Sequence[str], *, rule: Rule | None = None, threads: int | None = None
-    ) -> "Memory":
+    ) -> Memory:
         """A new memory without the images of these names, which no longer come back."""
         given = checked(rule=rule, threads=threads).values()
         return _trained(*_native.remove(self._native, check_each("names", names, like="family"), *given))
@@ -123,7 +126,7 @@ class Memory(Network):
         """Does now what the first recalls would otherwise do, so that every one is at full speed."""
         self._native.prepare()
 
-    def to_scipy(self) -> "csr_array[np.int32]":
+    def to_scipy(self) -> csr_array[np.int32]:
         """The N×N weights. The fields of a ±1 state `s` are `matrix @ s + biases`."""
         return self.topology._matrix(self.weights)
 
@@ -197,15 +200,22 @@ def train(
 ) -> Memory:
     """Stores an (M, H, W) stack of images, an (M, N) matrix of vectors, or files, in a new memory.
 
-    `shape` lays rows out as pictures, and scales files. With `tones` of "grey" or "colour", images
-    are kept to eight `bits` a channel, or fewer.
-
-    Without a `topology` the wiring is learned, and without `links` it takes as few as recall well,
-    from 7 up. With one, that wiring is kept exactly, unless `rewire` may replace the links that it
-    must. `names` default to the files' stems, or to "0", "1" and so on. The memory keeps
-    the images, to be edited and measured by, unless it is `bare`.
-
-    `max_length` (in pixels), `max_fan_out` and `max_weight` are hard limits on every link.
+    links: links into each neuron. By default, as few as recall well, from 7 up.
+    names: by default the files' stems, or "0", "1" and so on.
+    shape: lays rows out as pictures of (height, width), and scales files.
+    tones, bits: "grey" or "colour" keep eight bits a channel, or as many as `bits`.
+    max_length, max_fan_out, max_weight: hard limits on every link. A length is in pixels.
+    topology: wiring to keep exactly, or its file.
+    rule: "learned" chooses the wiring too, and is the default without a topology. "paper", the
+        default with one, starts from Hebb's weights on fixed wiring and corrects them until the
+        images are stable. "hebb" does not correct them.
+    rewire: lets the paper's rule replace the links that it must.
+    hebbian_start, epochs: whether that rule starts from Hebb's weights or from zero, and its most
+        passes over the images.
+    bare: leaves out the images, which a memory otherwise keeps to be edited and measured by.
+    seed: seeds every random choice.
+    level: one of `levels()`. It changes the speed, never the result.
+    threads: by default, one for each core.
 
     Issues a `StorageWarning` if some image is not stored well. `Memory.report` has the figures.
     """

@@ -1,7 +1,9 @@
 """Recall, which sparse and dense memories share."""
 
+from __future__ import annotations
+
 import math
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._arguments import as_array, check
 from ._closeness import Closeness
+from ._display import Gallery
 from ._layout import Layout
 from ._packing import Images, pack, pack_cues, pack_mask, unpack
 from ._results import Result, Results, Trace
@@ -33,8 +36,8 @@ class Options(TypedDict, total=False):
     sweeps: int
     mask: Images | None
     align: bool
-    max_shift: int
-    max_rotate: float
+    max_shift: int | None
+    max_rotate: float | None
     temperature: float
     seed: int
     level: str | None
@@ -62,9 +65,13 @@ def checked_options(options: Options, caller: str) -> dict[str, Any]:
     for name, value in options.items():
         if name not in given:
             raise TypeError(f"{caller}() got an unexpected keyword argument {name!r}")
+        if name.startswith("max_") and value is None:
+            continue
         if name.startswith("max_") and not options.get("align"):
             raise ValueError(f"{name}: has no effect without align=True")
-        given[name] = value if name == "mask" else check(name, value)
+        # Checking every default would take a good part of a single recall's time.
+        if value is not given[name]:
+            given[name] = value if name == "mask" else check(name, value)
     return given
 
 
@@ -102,9 +109,35 @@ class Network:
         """
         return self._native.field_scale
 
-    def recall(self, cues: Images, **options: "Unpack[Options]") -> Result | Results:
+    @overload
+    def recall(self, cues: Images, *, stack: Literal[True], **options: Unpack[Options]) -> Results: ...
+    @overload
+    def recall(self, cues: Images, *, stack: Literal[False], **options: Unpack[Options]) -> Result: ...
+    @overload
+    def recall(
+        self, cues: Images, *, stack: bool | None = None, **options: Unpack[Options]
+    ) -> Result | Results: ...
+    def recall(
+        self,
+        cues: Images,
+        *,
+        stack: bool | None = None,
+        update: Update = "sync",
+        ties: Ties | None = None,
+        sweeps: int = 100,
+        mask: Images | None = None,
+        align: bool = False,
+        max_shift: int | None = None,
+        max_rotate: float | None = None,
+        temperature: float = 0.0,
+        seed: int = 0,
+        level: str | None = None,
+        threads: int | None = None,
+    ) -> Result | Results:
         """Recalls one cue or a stack, as pictures or as rows, or files. Results come back likewise.
 
+        stack: True gives `Results` even for one cue, and False requires one cue and gives a `Result`.
+            Either tells a type checker what to expect.
         update: "sync" updates all neurons at once, "async" one after another, and "random" likewise
             in a new order for each sweep, from `seed`.
         ties: at a zero field, a neuron turns "dark" (the default in a sparse network), turns "light"
@@ -119,14 +152,29 @@ class Network:
         level: one of `levels()`. It changes the speed, never the result.
         threads: by default, one for each core.
         """
-        given = checked_options(options, "recall")
+        options: Options = {
+            "update": update,
+            "ties": ties,
+            "sweeps": sweeps,
+            "mask": mask,
+            "align": align,
+            "max_shift": max_shift,
+            "max_rotate": max_rotate,
+            "temperature": temperature,
+            "seed": seed,
+            "level": level,
+            "threads": threads,
+        }
+        given, stack = checked_options(options, "recall"), stack if stack is None else check("stack", stack)
         packed, given["mask"] = pack_cues(cues, "cues", given["mask"], self._layout, given["threads"])
-        results = self._recall(packed.bits, given, keep_cues=True)
+        if stack is False:
+            packed.only("cues")
+        results = self._recall(packed.bits, given, keep_cues=True, is_packed=False)
         results.images = packed.alike(results.images, given["threads"])
-        return results[0] if packed.single else results
+        return results[0] if packed.single and not stack else results
 
     def recall_packed(
-        self, bits: NDArray[np.uint8], *, compare: bool = False, **options: "Unpack[Options]"
+        self, bits: NDArray[np.uint8], *, compare: bool = False, **options: Unpack[Options]
     ) -> Result | Results:
         """Like `recall`, with rows of `numpy.packbits(image.ravel())` in and out.
 
@@ -142,16 +190,26 @@ class Network:
             raise ValueError(f"bits: expected shape ({length},) or (n, {length}), not {bits.shape}")
         given = with_packed_mask(checked_options(options, "recall_packed"), self._layout)
         cues, compare = as_array(bits, "bits"), bits.ndim == 1 or check("compare", compare)
-        results = self._recall(cues.flatten() if compare else cues.ravel(), given, keep_cues=compare)
+        results = self._recall(
+            cues.flatten() if compare else cues.ravel(), given, keep_cues=compare, is_packed=True
+        )
         return results[0] if bits.ndim == 1 else results
 
-    def _recall(self, bits: NDArray[np.uint8], given: dict[str, Any], keep_cues: bool) -> Results:
+    def _recall(
+        self, bits: NDArray[np.uint8], given: dict[str, Any], keep_cues: bool, is_packed: bool
+    ) -> Results:
         images = np.empty(len(bits), np.uint8)
         endings = self._native.recall(bits, images, given)
         closeness = Closeness(self._native, images, bits if keep_cues else None, endings[1], given)
-        return Results(images.reshape(-1, self._layout.packed_length), endings, self.names, closeness)
+        return Results(
+            images.reshape(-1, self._layout.packed_length),
+            endings,
+            self.names,
+            closeness,
+            Gallery(self._layout, is_packed),
+        )
 
-    def trace(self, cue: Images, *, steps: bool = False, **options: "Unpack[Options]") -> Trace:
+    def trace(self, cue: Images, *, steps: bool = False, **options: Unpack[Options]) -> Trace:
         """Recalls one cue, and keeps the state, fields and energy after every sweep.
 
         With `steps`, they are kept after every update that changes a neuron, which needs "async" or
@@ -162,7 +220,7 @@ class Network:
         bits, endings, neurons = self._native.trace(packed.only("cue").bits, given, check("steps", steps))
         states = packed.alike(bits)
         closeness = Closeness(self._native, bits[-len(packed.bits) :], packed.bits, endings[1], given)
-        result = Results(states[-1:], endings, self.names, closeness)[0]
+        result = Results(states[-1:], endings, self.names, closeness, Gallery(self._layout))[0]
         return Trace(
             result,
             states,
@@ -191,3 +249,10 @@ class Network:
         packed = pack(states, "states", self._layout)
         energies = self._native.energies(packed.bits)
         return energies.item() if packed.single else energies
+
+    def _repr_html_(self) -> str | None:
+        try:
+            originals = self._native.originals().reshape(-1, self._layout.packed_length)
+        except ValueError:
+            return None
+        return Gallery(self._layout, is_packed=True).html(repr(self), originals, self.names.__getitem__)

@@ -1,13 +1,15 @@
 """What recall returns."""
 
-from collections.abc import Iterator
+import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._closeness import Closeness
+from ._display import Gallery
 
 _STATUSES = np.array(["settled", "cycle", "capped"])
 _STATUS, _SWEEPS, _IMAGE, _NEGATIVE = range(4)
@@ -35,6 +37,7 @@ class Result:
     _closeness: Closeness
     _names: tuple[str, ...]
     _cue: int
+    _gallery: Gallery
 
     @property
     def nearest(self) -> str | None:
@@ -52,15 +55,17 @@ class Result:
     def by_chance(self) -> bool:
         return bool(self._closeness.changes[self._cue, 1])
 
-    def __repr__(self) -> str:
+    def _label(self) -> str:
         if self.matches is not None:
-            found = repr(self.matches)
-        elif self.negatives is not None:
-            found = f"negative of {self.negatives!r}"
-        else:
-            found = "no match"
+            return repr(self.matches)
+        return "no match" if self.negatives is None else f"negative of {self.negatives!r}"
+
+    def _repr_html_(self) -> str | None:
+        return self._gallery.html(repr(self), self.images[None], lambda _: self._label())
+
+    def __repr__(self) -> str:
         chance = " by chance" if getattr(self, "by_chance", False) else ""
-        return f"<Result: {found}{chance}, {self.status} after {self.sweeps} sweeps>"
+        return f"<Result: {self._label()}{chance}, {self.status} after {self.sweeps} sweeps>"
 
 
 def _name(names: tuple[str, ...], index: int) -> str | None:
@@ -68,7 +73,7 @@ def _name(names: tuple[str, ...], index: int) -> str | None:
 
 
 class Results:
-    """The recall of a stack of cues. Indexing gives the `Result` of one."""
+    """The recall of a stack of cues. An index gives one `Result`, and a slice or array gives `Results`."""
 
     def __init__(
         self,
@@ -76,13 +81,16 @@ class Results:
         endings: tuple[NDArray[np.int32], NDArray[np.float64] | None],
         names: tuple[str, ...],
         closeness: Closeness,
+        gallery: Gallery,
     ) -> None:
         self.images = images
         """The final states: bool from `recall`, and packed from `recall_packed`."""
         self.poses = None if endings[1] is None else endings[1].reshape(-1, 3)
         """With `align`, a row of (dx, dy, degrees) for each cue."""
         self._table = endings[0].reshape(-1, 4)
-        self._names, self._closeness = names, closeness
+        self._names, self._closeness, self._gallery = names, closeness, gallery
+        self._cues: NDArray[Any] = np.arange(len(self._table))
+        """Their places in the call that `closeness` belongs to."""
 
     @property
     def status(self) -> NDArray[np.str_]:
@@ -112,27 +120,42 @@ class Results:
     @property
     def nearest(self) -> list[str | None]:
         """The stored image nearest to each result. A bare memory knows it only for an exact match."""
-        return [_name(self._names, index) for index in self._closeness.nearest[:, 0].tolist()]
+        return [_name(self._names, index) for index in self._closeness.nearest[self._cues, 0].tolist()]
 
     @property
     def distance(self) -> NDArray[np.int32]:
         """The pixels in which each result differs from that image, or -1 if there is none."""
-        return self._closeness.nearest[:, 1]
+        return self._closeness.nearest[self._cues, 1]
 
     @property
     def changed(self) -> NDArray[np.int32]:
         """The pixels in which each result differs from its upright cue, leaving out masked ones."""
-        return self._closeness.changes[:, 0]
+        return self._closeness.changes[self._cues, 0]
 
     @property
     def by_chance(self) -> NDArray[np.bool_]:
         """Whether each cue is no closer to its result than chance, as pure noise is."""
-        return self._closeness.changes[:, 1].astype(np.bool_)
+        return self._closeness.changes[self._cues, 1].astype(np.bool_)
 
     def __len__(self) -> int:
         return len(self._table)
 
-    def __getitem__(self, cue: int) -> Result:
+    @overload
+    def __getitem__(self, cue: int | np.integer[Any]) -> Result: ...
+    @overload
+    def __getitem__(self, cue: slice | Sequence[int] | NDArray[Any]) -> "Results": ...
+    def __getitem__(self, cue: Any) -> "Result | Results":
+        cues = self._cues[cue]
+        if cues.ndim == 0:
+            return self._one(cue)
+        if cues.ndim > 1 or isinstance(cue, tuple):
+            raise IndexError("results have one axis")
+        part = copy.copy(self)
+        part.images, part._table, part._cues = self.images[cue], self._table[cue], cues
+        part.poses = None if self.poses is None else self.poses[cue]
+        return part
+
+    def _one(self, cue: int) -> Result:
         status, sweeps, image, negative = self._table[cue].tolist()
         pose = None
         if self.poses is not None:
@@ -148,11 +171,15 @@ class Results:
             pose,
             self._closeness,
             self._names,
-            cue,
+            self._cues.item(cue),
+            self._gallery,
         )
 
     def __iter__(self) -> Iterator[Result]:
-        return (self[cue] for cue in range(len(self)))
+        return (self._one(cue) for cue in range(len(self)))
+
+    def _repr_html_(self) -> str | None:
+        return self._gallery.html(repr(self), self.images, lambda cue: f"{cue}: {self._one(cue)._label()}")
 
     def __repr__(self) -> str:
         settled = np.count_nonzero(self._table[:, _STATUS] == 0)
@@ -174,3 +201,9 @@ class Trace:
     """The energy of each of those states."""
     neurons: NDArray[np.intp] | None = field(default=None, repr=False)
     """With `steps`, the neuron that changed at each, numbered row by row."""
+
+    def _repr_html_(self) -> str | None:
+        def caption(index: int) -> str:
+            return f"{index}: E={self.energies[index]:.6g}"
+
+        return self.result._gallery.html(repr(self.result), self.states, caption)

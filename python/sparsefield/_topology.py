@@ -1,5 +1,7 @@
 """Wiring."""
 
+from __future__ import annotations
+
 import json
 import math
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -75,11 +77,11 @@ class Topology:
         """The reciprocal share, the lengths of the links in pixels, and the largest fan-out."""
         return dict(json.loads(self._native.statistics()))
 
-    def to_scipy(self) -> "csr_array[np.int32]":
+    def to_scipy(self) -> csr_array[np.int32]:
         """The N×N matrix of ones, in which a row is the neuron that listens."""
         return self._matrix(np.ones_like(self.sources))
 
-    def _matrix(self, values: NDArray[Any]) -> "csr_array[np.int32]":
+    def _matrix(self, values: NDArray[Any]) -> csr_array[np.int32]:
         from scipy.sparse import csr_array
 
         sources = self.sources

@@ -190,3 +190,23 @@ pub fn degrade<'py>(
     let images = stack(layout(&shape)?, &images)?;
     Ok(packed(py, run(py, given.threads, |workers| damage.apply_all(&images, given.seed, workers))?))
 }
+
+/// Writes one or more images as a PNG, each under its caption.
+#[pyfunction]
+pub fn write_sheet(
+    py: Python,
+    path: PathBuf,
+    images: Packed,
+    shape: PyLayout,
+    captions: Vec<String>,
+    columns: usize,
+) -> PyResult<()> {
+    let images = stack(layout(&shape)?, &images)?;
+    let panels = Vec::from_iter(
+        captions
+            .into_iter()
+            .zip(images.iter())
+            .map(|(caption, image)| sparsefield_image::Panel::new(caption, image)),
+    );
+    run(py, None, |_| sparsefield_image::write_sheet(&path, &panels, columns))
+}

@@ -19,7 +19,9 @@ mod _native {
     #[pymodule_export]
     use crate::hardware::{cost, export, wiring};
     #[pymodule_export]
-    use crate::images::{decode, degrade, encode, read_images, read_masked, read_masks, write_images};
+    use crate::images::{
+        decode, degrade, encode, read_images, read_masked, read_masks, write_images, write_sheet,
+    };
     #[pymodule_export]
     use crate::network::{PyNetwork, open};
     #[pymodule_export]

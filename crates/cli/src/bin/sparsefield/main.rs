@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod content;
+mod enlarge;
 mod history;
 mod image_files;
 mod mistake;

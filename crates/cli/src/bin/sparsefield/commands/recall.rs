@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use sparsefield::Recollection;
-use sparsefield_base::{Bitmap, Pose, Workers, printable};
+use sparsefield_base::{Bitmap, Pose, Tones, Workers, printable};
 use sparsefield_core::Options;
 use sparsefield_image::{Format, Input, Mask, find, side_by_side, write_animation, write_sheet};
 use sparsefield_lab::align_columns;
 
 use crate::args::{self, RecallArgs};
 use crate::content::Content;
+use crate::enlarge::{enlarged, zoom_within};
 use crate::history::{Energy, History, energy_table};
 use crate::image_files::ImageFiles;
 use crate::mistake::Mistake;
@@ -20,6 +21,9 @@ use crate::screen::{Screen, counted};
 use crate::stream;
 
 const MOST_FILMED: u32 = 1000;
+/// A small pattern is enlarged to about this many pixels in a GIF, and characters in a terminal.
+const GIF_SIDE: usize = 128;
+const SHOWN_COLUMNS: usize = 32;
 
 /// Get stored images back from cues
 #[derive(clap::Args)]
@@ -157,15 +161,7 @@ impl Recall {
                     pose,
                 });
                 if self.show {
-                    let columns =
-                        console::Term::stdout().size_checked().map_or(132, |(_, columns)| columns.into());
-                    screen.print(
-                        &(side_by_side(
-                            &[&chunk.images.get(index), &image],
-                            columns,
-                            console::colors_enabled(),
-                        ) + "\n"),
-                    )?;
+                    show(&chunk.images.get(index), &image, screen)?;
                 }
                 images.push(image);
             }
@@ -195,10 +191,23 @@ impl Recall {
             write_sheet(path, &panels, 10)?;
         }
         if let Some(path) = &self.gif {
-            write_animation(path, &panels.into_iter().map(|panel| panel.bitmap).collect::<Vec<_>>())?;
+            let frames =
+                panels.iter().map(|panel| enlarged(&panel.bitmap, zoom_within(cue.size(), GIF_SIDE)));
+            write_animation(path, &frames.collect::<Result<Vec<_>, _>>()?)?;
         }
         Ok(())
     }
+}
+
+fn show(cue: &Bitmap, result: &Bitmap, screen: &Screen) -> Result<()> {
+    let columns = console::Term::stdout().size_checked().map_or(132, |(_, columns)| columns.into());
+    let may_colour = console::colors_enabled();
+    // A pixel grows to at most two characters side by side, which is a square.
+    let across = if may_colour && cue.layout().tones() != Tones::Two { 1 } else { 2 };
+    let zoom = zoom_within(cue.size(), across * SHOWN_COLUMNS).min(2 * across);
+    screen.print(
+        &(side_by_side(&[&enlarged(cue, zoom)?, &enlarged(result, zoom)?], columns, may_colour) + "\n"),
+    )
 }
 
 fn table(results: &[Record]) -> String {
