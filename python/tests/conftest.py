@@ -1,12 +1,19 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import sparsefield as sf
 
 ROOT = Path(__file__).parents[2]
+
+# These need fork, signals and resource limits, and the last needs limits that macOS does not enforce.
+collect_ignore = {
+    "win32": ["test_processes.py", "test_program.py", "test_survival.py"],
+    "darwin": ["test_survival.py"],
+}.get(sys.platform, [])
 
 
 @pytest.fixture(scope="session")

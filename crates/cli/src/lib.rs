@@ -75,6 +75,9 @@
 //! ```
 
 mod memory;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod program;
 mod recollection;
 
 pub use memory::Memory;

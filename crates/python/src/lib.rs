@@ -32,6 +32,12 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    /// Runs the program on these arguments, and returns its exit status.
+    #[pyo3::pyfunction]
+    fn program(py: pyo3::Python, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| sparsefield::program::run(arguments))
+    }
+
     /// The instruction levels that this CPU can run, fastest first.
     #[pyo3::pyfunction]
     fn levels() -> Vec<String> {

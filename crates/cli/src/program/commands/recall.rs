@@ -1,24 +1,24 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
+use crate::Recollection;
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use sparsefield::Recollection;
 use sparsefield_base::{Bitmap, Pose, Tones, Workers, printable};
 use sparsefield_core::Options;
 use sparsefield_image::{Format, Input, Mask, find, side_by_side, write_animation, write_sheet};
 use sparsefield_lab::align_columns;
 
-use crate::args::{self, RecallArgs};
-use crate::content::Content;
-use crate::enlarge::{enlarged, zoom_within};
-use crate::history::{Energy, History, energy_table};
-use crate::image_files::ImageFiles;
-use crate::mistake::Mistake;
-use crate::networks::DenseArgs;
-use crate::outputs::{Guard, asked};
-use crate::screen::{Screen, counted};
-use crate::stream;
+use crate::program::args::{self, RecallArgs};
+use crate::program::content::Content;
+use crate::program::enlarge::{enlarged, zoom_within};
+use crate::program::history::{Energy, History, energy_table};
+use crate::program::image_files::ImageFiles;
+use crate::program::mistake::Mistake;
+use crate::program::networks::DenseArgs;
+use crate::program::outputs::{Guard, asked};
+use crate::program::screen::{Screen, counted};
+use crate::program::stream;
 
 const MOST_FILMED: u32 = 1000;
 /// A small pattern is enlarged to about this many pixels in a GIF, and characters in a terminal.

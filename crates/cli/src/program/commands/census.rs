@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sparsefield_base::Workers;
 
-use crate::args::{self, SweepArgs, TableArgs};
-use crate::networks::DenseArgs;
-use crate::outputs::Guard;
-use crate::screen::Screen;
+use crate::program::args::{self, SweepArgs, TableArgs};
+use crate::program::networks::DenseArgs;
+use crate::program::outputs::Guard;
+use crate::program::screen::Screen;
 
 /// Count the attractors that random starts end in
 #[derive(clap::Args)]

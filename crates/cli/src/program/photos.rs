@@ -7,7 +7,7 @@ type Photos = [(&'static str, &'static [u8]); 7];
 
 macro_rules! embed {
     ($folder:literal: $($name:literal),+) => {
-        [$(($name, include_bytes!(concat!("../../../", $folder, "/", $name, ".png")))),+]
+        [$(($name, include_bytes!(concat!("../../", $folder, "/", $name, ".png")))),+]
     };
 }
 

@@ -7,10 +7,10 @@ use sparsefield_core::{Model, Saved};
 use sparsefield_hardware::{self as hardware, Cost, Format};
 
 use super::inspect::{describe_circuit, describe_table};
-use crate::args;
-use crate::content::Content;
-use crate::outputs::{Guard, asked};
-use crate::screen::{Screen, shown};
+use crate::program::args;
+use crate::program::content::Content;
+use crate::program::outputs::{Guard, asked};
+use crate::program::screen::{Screen, shown};
 
 /// Write a model as Verilog, C or a Matrix Market file
 ///

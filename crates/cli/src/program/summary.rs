@@ -9,7 +9,7 @@ use sparsefield_core::Network;
 use sparsefield_lab::{align_columns, percent};
 use sparsefield_trainer::{ImageReport, Report, Trained};
 
-use crate::screen::{Screen, counted, shown};
+use super::screen::{Screen, counted, shown};
 
 /// Rows in the table. `--json` has every image.
 const MOST_ROWS: usize = 30;

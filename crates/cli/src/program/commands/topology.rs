@@ -5,10 +5,10 @@ use sparsefield_base::{Size, Workers};
 use sparsefield_topology::Blueprint;
 
 use super::inspect::describe_wiring;
-use crate::args::{self, WiringArgs};
-use crate::content::Content;
-use crate::outputs::Guard;
-use crate::screen::{Screen, shown};
+use crate::program::args::{self, WiringArgs};
+use crate::program::content::Content;
+use crate::program::outputs::Guard;
+use crate::program::screen::{Screen, shown};
 
 /// Generate random wiring, and save it as a mapping file
 #[derive(clap::Args)]

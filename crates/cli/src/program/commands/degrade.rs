@@ -5,11 +5,11 @@ use serde_json::json;
 use sparsefield_base::{Pose, Size, Workers};
 use sparsefield_image::{Damage, Side, find};
 
-use crate::args::{self, ToneArgs};
-use crate::image_files::ImageFiles;
-use crate::outputs::Guard;
-use crate::screen::{Screen, counted, shown};
-use crate::stream;
+use crate::program::args::{self, ToneArgs};
+use crate::program::image_files::ImageFiles;
+use crate::program::outputs::Guard;
+use crate::program::screen::{Screen, counted, shown};
+use crate::program::stream;
 
 /// Damage images, to make cues
 ///

@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use sparsefield_base::{Bitmap, Layout, Stack, Workers};
 use sparsefield_image::{Found, Mask, tones_notice};
 
-use crate::image_files::ImageFiles;
-use crate::screen::{Screen, counted};
+use super::image_files::ImageFiles;
+use super::screen::{Screen, counted};
 
 /// Pixels to hold at once: 2,048 images of the default size.
 const CHUNK_PIXELS: usize = 2048 * 128 * 128;

@@ -15,9 +15,9 @@ use sparsefield_topology::{Blueprint, Family};
 use sparsefield_trainer::Settings;
 use strum::VariantNames;
 
-use crate::content::Content;
-use crate::outputs::{asked, save_text};
-use crate::screen::Screen;
+use super::content::Content;
+use super::outputs::{asked, save_text};
+use super::screen::Screen;
 
 /// Parses one of an enum's names, and lists them in the help and the completions.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>

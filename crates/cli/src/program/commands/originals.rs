@@ -6,10 +6,10 @@ use sparsefield_base::Workers;
 use sparsefield_core::{Model, Network};
 use sparsefield_image::file_stems;
 
-use crate::args;
-use crate::image_files::ImageFiles;
-use crate::outputs::Guard;
-use crate::screen::{Screen, counted, shown};
+use crate::program::args;
+use crate::program::image_files::ImageFiles;
+use crate::program::outputs::Guard;
+use crate::program::screen::{Screen, counted, shown};
 
 /// Write a model's original images back out, as the network sees them
 #[derive(clap::Args)]

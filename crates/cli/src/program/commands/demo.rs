@@ -8,10 +8,10 @@ use sparsefield_image::{Damage, Format, Panel, Side, write_sheet};
 use sparsefield_lab::align_columns;
 use sparsefield_trainer::{Settings, train};
 
-use crate::content::Content;
-use crate::outputs::Guard;
-use crate::photos::{colour_photos, photos};
-use crate::screen::{Screen, shown};
+use crate::program::content::Content;
+use crate::program::outputs::Guard;
+use crate::program::photos::{colour_photos, photos};
+use crate::program::screen::{Screen, shown};
 
 /// Store built-in photos, in colour and in two tones, damage them, and draw what comes back
 #[derive(clap::Args)]

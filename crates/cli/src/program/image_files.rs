@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 use sparsefield_base::{Bitmap, Destination, Error, Layout, Stack, Workers, save, save_unsynced};
 use sparsefield_image::Format;
 
-use crate::content::Content;
-use crate::mistake::Mistake;
+use super::content::Content;
+use super::mistake::Mistake;
 
 /// Where each input's result goes.
 pub struct ImageFiles {

@@ -6,8 +6,8 @@ use sparsefield_base::{Bitmap, Size, Stack, Workers, limits};
 use sparsefield_core::{Catalog, Dense, Network, Options, Status};
 use sparsefield_image::pattern::{read_first, to_text};
 
-use crate::mistake::Mistake;
-use crate::screen::Screen;
+use crate::program::mistake::Mistake;
+use crate::program::screen::Screen;
 
 const RULE: &str = "---------------------------";
 

@@ -19,7 +19,7 @@ use anyhow::Result;
 use clap::Subcommand;
 use sparsefield_base::Workers;
 
-use crate::screen::Screen;
+use crate::program::screen::Screen;
 
 #[derive(Subcommand)]
 pub enum Command {

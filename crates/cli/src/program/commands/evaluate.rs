@@ -6,11 +6,11 @@ use sparsefield_core::{Model, Network};
 use sparsefield_image::{Framing, find};
 use sparsefield_lab::{Experiment, Harm, unstored};
 
-use crate::args::{self, RecallArgs, TableArgs, read_images};
-use crate::mistake::Mistake;
-use crate::networks::DenseArgs;
-use crate::outputs::Guard;
-use crate::screen::Screen;
+use crate::program::args::{self, RecallArgs, TableArgs, read_images};
+use crate::program::mistake::Mistake;
+use crate::program::networks::DenseArgs;
+use crate::program::outputs::Guard;
+use crate::program::screen::Screen;
 
 /// Measure recall over ranges of damage
 ///

@@ -8,9 +8,9 @@ use sparsefield_base::{Size, Stack, Workers};
 use sparsefield_core::{Dense, DenseRule, Model, Network};
 use sparsefield_image::find;
 
-use crate::args::{one_of, read_images};
-use crate::mistake::Mistake;
-use crate::screen::Screen;
+use super::args::{one_of, read_images};
+use super::mistake::Mistake;
+use super::screen::Screen;
 
 #[derive(Args)]
 pub struct DenseArgs {

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use sparsefield_base::{Destination, Error, Workers, check_destination, save};
 
-use crate::content::Content;
-use crate::mistake::Mistake;
-use crate::screen::Screen;
+use super::content::Content;
+use super::mistake::Mistake;
+use super::screen::Screen;
 
 /// Keeps outputs from destroying anything.
 #[derive(clap::Args)]

@@ -8,12 +8,12 @@ use sparsefield_core::{Match, Model, Network};
 use sparsefield_image::find;
 use sparsefield_trainer::{Rule, Trained, add, remove};
 
-use crate::args::{self, one_of, read_images};
-use crate::content::Content;
-use crate::mistake::Mistake;
-use crate::outputs::Guard;
-use crate::screen::Screen;
-use crate::summary::summarise;
+use crate::program::args::{self, one_of, read_images};
+use crate::program::content::Content;
+use crate::program::mistake::Mistake;
+use crate::program::outputs::Guard;
+use crate::program::screen::Screen;
+use crate::program::summary::summarise;
 
 /// Store more images in a model
 ///

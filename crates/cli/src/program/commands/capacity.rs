@@ -5,9 +5,9 @@ use sparsefield_base::{Size, Workers};
 use sparsefield_image::find;
 use sparsefield_lab::{Method, Source, Survey};
 
-use crate::args::{self, LimitArgs, TableArgs, WiringArgs, one_of, read_images};
-use crate::outputs::Guard;
-use crate::screen::Screen;
+use crate::program::args::{self, LimitArgs, TableArgs, WiringArgs, one_of, read_images};
+use crate::program::outputs::Guard;
+use crate::program::screen::Screen;
 
 /// Find how many images can be recalled, for each number of links
 ///

@@ -9,9 +9,9 @@ use sparsefield_image::{Damage, find};
 use sparsefield_lab::{Throughput, align_columns, attractors, measure_throughput};
 use sparsefield_trainer::{Settings, train};
 
-use crate::args::{self, SweepArgs, read_images};
-use crate::photos::photos;
-use crate::screen::{Screen, counted};
+use crate::program::args::{self, SweepArgs, read_images};
+use crate::program::photos::photos;
+use crate::program::screen::{Screen, counted};
 
 /// Small batches are repeated until they add up to this many different cues.
 const FEWEST_CUES: usize = 256;

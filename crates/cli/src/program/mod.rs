@@ -15,7 +15,7 @@ mod signals;
 mod stream;
 mod summary;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use sparsefield_base::{Error, Workers};
@@ -52,8 +52,12 @@ fn command() -> clap::Command {
     Cli::command().mut_subcommands(|command| command.allow_negative_numbers(true))
 }
 
-fn main() -> ExitCode {
-    let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
+/// Runs the program on the arguments that follow its name, and returns its exit status.
+///
+/// It takes the process over: it handles signals, and exits by itself after `--help` or a usage error.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let matches = command().get_matches_from(["sparsefield".into()].into_iter().chain(arguments));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::tidy_up_on_exit();
     let screen = Screen::new(cli.json);
     let watcher = |progress| screen.show_progress(progress);
@@ -61,12 +65,12 @@ fn main() -> ExitCode {
         .map_err(Into::into)
         .and_then(|workers| cli.command.run(command, &screen, workers.watched_by(&watcher)));
     screen.clear_progress();
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else { return 0 };
     if matches!(error.downcast_ref(), Some(Error::Interrupted)) {
         // Only a signal interrupts the program, and its handler is about to end it.
         std::thread::sleep(std::time::Duration::from_secs(1));
     }
     let (message, status) = mistake::explain(&error);
     screen.error(&message);
-    status.into()
+    status
 }

@@ -10,11 +10,11 @@ use sparsefield_lab::epoch_plot;
 use sparsefield_topology::Topology;
 use sparsefield_trainer::{Rule, Settings, train};
 
-use crate::args::{self, LimitArgs, ToneArgs, one_of, read_images};
-use crate::content::Content;
-use crate::outputs::{Guard, asked, save_text};
-use crate::screen::Screen;
-use crate::summary::summarise;
+use crate::program::args::{self, LimitArgs, ToneArgs, one_of, read_images};
+use crate::program::content::Content;
+use crate::program::outputs::{Guard, asked, save_text};
+use crate::program::screen::Screen;
+use crate::program::summary::summarise;
 
 /// Store images in a new model
 ///

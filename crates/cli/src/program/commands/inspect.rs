@@ -8,12 +8,12 @@ use sparsefield_hardware::{Cost, Spread, Wires};
 use sparsefield_lab::percent;
 use sparsefield_topology::Topology;
 
-use crate::args;
-use crate::content::Content;
-use crate::mistake::Mistake;
-use crate::networks::DenseArgs;
-use crate::outputs::{Guard, asked};
-use crate::screen::{Screen, shown};
+use crate::program::args;
+use crate::program::content::Content;
+use crate::program::mistake::Mistake;
+use crate::program::networks::DenseArgs;
+use crate::program::outputs::{Guard, asked};
+use crate::program::screen::{Screen, shown};
 
 /// Describe a topology or a model, and what it would cost in hardware
 #[derive(clap::Args)]
