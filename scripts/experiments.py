@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import baselines
 import damage as held_out
 import matplotlib.pyplot as plt
 import numpy as np
@@ -104,7 +105,8 @@ def convergence() -> Fills:
     curves = {}
     for axis, (links, topology) in zip(axes, PAPER_MAPS.items(), strict=True):
         for start, label in (True, "Hebbian start"), (False, "zero start"):
-            report = sf.train(PHOTOS, topology=topology, hebbian_start=start).report or {}
+            report = sf.train(PHOTOS, topology=topology, hebbian_start=start).report
+            assert report is not None
             curves[links, start] = curve = report["error_by_epoch"]
             axis.semilogy(100 * np.array(curve), "-" if start else "--", label=label)
         axis.axhspan(0.01, 0.1, color="0.9", label="the paper's range")
@@ -299,16 +301,39 @@ def dense() -> Fills:
     save(figure, "dense")
     require(all(0.13 <= limit <= 0.15 for limit in limits.values()), "dense capacity is near 0.14 N")
     require(at_half[20] > 0.98 and at_half[102] < 0.05, "half the neurons may fail at light load only")
-    sparse = {links: sf.evaluate(sf.train(PHOTOS, links), PHOTOS, failed=0.5).rows[0] for links in (7, 40)}
     return {
         "dense_limit": f"{limits[64]:.2f}",
         "half_light": f"{at_half[20]:.0%}",
         "half_medium": f"{at_half[51]:.0%}",
         "half_heavy": f"{at_half[102]:.0%}",
         "dense_photos": sf.evaluate(sf.DenseMemory(PHOTOS), PHOTOS, flip=0, trials=1).rows[0]["right"],
-        "sparse_half": percent(sparse[7]["pixel_error"]),
-        "sparse_half_40": percent(sparse[40]["pixel_error"]),
     }
+
+
+def sparse_failures() -> Fills:
+    errors = {}
+    for links in 7, 40:
+        memory = sf.train(PHOTOS, links)
+        tables = (sf.evaluate(memory, failed=0.5, ties=ties) for ties in ("dark", "keep"))
+        errors[links] = [table.rows[0]["pixel_error"] for table in tables]
+    require(errors[7][1] < errors[7][0] / 3, "ties cause most of the error with failed neurons")
+    rows = ([f"{links} links", *map(percent, pair)] for links, pair in errors.items())
+    return {"sparse_failures": markdown(["Wrong pixels", "Ties go dark", "Ties keep their state"], rows)}
+
+
+def other_rules() -> Fills:
+    measured = baselines.measure()
+    for _, counts in measured.values():
+        require(
+            all(np.greater_equal(counts["modern"][:2], held[:2]).all() for held in counts.values()),
+            "the modern rule wins",
+        )
+    drawn = measured["drawings"][1]
+    require(
+        all(np.greater(drawn["learned wiring"], drawn[rule][:2]).all() for rule in ("Hebb", "Storkey")),
+        "learned wiring beats Hebb and Storkey on drawings",
+    )
+    return {"baselines": baselines.table(measured), "baseline_patterns": baselines.MOST_PATTERNS}
 
 
 def main() -> None:
@@ -324,16 +349,8 @@ def main() -> None:
         }
     )
     (ROOT / "docs/plots").mkdir(exist_ok=True)
-    fills = (
-        {"tones": tones.table(data)}
-        | one_sided()
-        | convergence()
-        | damage()
-        | wiring()
-        | dense()
-        | link_length()
-        | capacity()
-    )
+    fills = one_sided() | convergence() | damage() | wiring() | dense() | link_length() | capacity()
+    fills |= sparse_failures() | other_rules() | {"tones": tones.table(data)}
     template = Path(__file__).with_name("results.template.md").read_text(encoding="utf-8")
     (ROOT / "docs/results.md").write_text(template.format(**fills), encoding="utf-8")
 

@@ -9,7 +9,7 @@ use sparsefield_topology::{Topology, write_matrix_market};
 use crate::catalog::Catalog;
 use crate::engine::{HasEngine, Hidden};
 use crate::matrix::Matrix;
-use crate::network::Network;
+use crate::network::{Network, Origin};
 use crate::options::{Kernel, Options};
 use crate::plan;
 use crate::sparse::Sparse;
@@ -134,11 +134,20 @@ impl Network for Model {
         &self.catalog
     }
 
+    fn origin(&self) -> Origin<'_> {
+        Origin::Sparse(self.settings())
+    }
+
+    fn field_scale(&self) -> f64 {
+        self.sparse.compiled.field_scale()
+    }
+
     fn silenced(&self, failed: &Bitmap) -> Result<Box<dyn Network>> {
         self.layout().require("failed", failed.layout())?;
         let links = self.topology().sources().zip(self.weights());
         let weights = links.map(|(source, &weight)| if failed.get(source) { 0 } else { weight }).collect();
-        let sparse = Sparse::new(Matrix { weights, ..self.matrix().clone() }).into();
-        Ok(Box::new(Self { sparse, ..self.clone() }))
+        let sparse = Sparse::new(Matrix { weights, ..self.matrix().clone() });
+        sparse.compiled.field_scale.get_or_init(|| self.field_scale().into());
+        Ok(Box::new(Self { sparse: sparse.into(), ..self.clone() }))
     }
 }

@@ -5,11 +5,22 @@ use sparsefield_base::{Bitmap, Layout, Pose, Result, Size, Stack, Workers, requi
 use crate::align::align;
 use crate::catalog::Catalog;
 use crate::closeness::{Change, Closeness};
+use crate::dense::DenseRule;
 use crate::engine::{Engine, HasEngine};
 use crate::kernel::fields::LANES;
 use crate::options::Options;
 use crate::outcome::{Outcome, Recalled};
 use crate::trace::Trace;
+
+/// Where a network's weights came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin<'a> {
+    /// A sparse network, with its [settings](crate::Model::settings) if it keeps them.
+    Sparse(Option<&'a str>),
+    /// A dense network of this rule.
+    Dense(DenseRule),
+}
 
 /// A Hopfield network: a [`Model`](crate::Model) or a [`Dense`](crate::Dense) one.
 ///
@@ -17,6 +28,16 @@ use crate::trace::Trace;
 pub trait Network: HasEngine + Send + Sync {
     /// The names, checksums and originals of the stored images.
     fn catalog(&self) -> &Catalog;
+
+    /// Where its weights came from.
+    fn origin(&self) -> Origin<'_>;
+
+    /// The value of [`Self::fields`] that counts as 1 at a temperature. It gives a stored image fields
+    /// of about 1, so that a lightly loaded network forgets at a temperature of about 1.
+    ///
+    /// For Hebb's dense rule it is N. For a sparse network it is the mean over the neurons of
+    /// `Σ |weight|`, since weights that are all doubled make the same network. Failures leave it as it was.
+    fn field_scale(&self) -> f64;
 
     /// This network after the neurons that are dark in `failed` have stopped sending.
     fn silenced(&self, failed: &Bitmap) -> Result<Box<dyn Network>>;
@@ -101,7 +122,8 @@ pub trait Network: HasEngine + Send + Sync {
         })
     }
 
-    /// Each neuron's field in a state, bias included.
+    /// Each neuron's field in a state, bias included. A dense network with real weights counts it in
+    /// units of 2⁻²⁰.
     fn fields(&self, state: &Bitmap) -> Result<Vec<i32>> {
         self.layout().require("state", state.layout())?;
         let mut fields = vec![0; self.layout().neurons()];
@@ -120,7 +142,7 @@ pub trait Network: HasEngine + Send + Sync {
     }
 
     /// The energy `−½ Σ w s s − Σ bias s` of a state. With symmetric weights, `async` updates never
-    /// raise it.
+    /// raise it. That of a modern network is `N/2 − ln Σ exp(β ξ·s) / β`, which no update raises.
     fn energy(&self, state: &Bitmap) -> Result<f64> {
         self.layout().require("state", state.layout())?;
         Ok(self.energies(&Stack::from(state), Workers::SERIAL)?[0])

@@ -10,11 +10,17 @@ use sparsefield_core::{Lookup, Match, Network, Options, Outcome, Status};
 use sparsefield_image::Damage;
 
 use crate::interval;
+use crate::rule::rule_of;
 
 /// The flips in the cues that test failed neurons.
 const FLIP_WITH_FAILURES: f64 = 0.1;
 /// Pixels to hold in memory at once: 2,048 cues of the default size.
 const BATCH_PIXELS: usize = 2048 * 128 * 128;
+
+/// The cues to hold in memory at once.
+pub(crate) fn batch_of(layout: Layout) -> usize {
+    BATCH_PIXELS / layout.neurons().max(128 * 128)
+}
 
 /// A kind of damage, to the cue or to the network.
 #[derive(
@@ -108,6 +114,8 @@ pub struct Evaluation {
     pub nearest_share: f64,
     /// The mean squared error of the samples, where black to white is 1.
     pub mean_squared_error: f64,
+    /// The rule that made the network's weights, if that is known.
+    pub rule: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -188,7 +196,7 @@ impl<'a> Experiment<'a> {
         };
         levels.iter().try_for_each(|&(harm, level)| check(harm, level))?;
         self.options.check(network.layout(), 1)?;
-        let step = BATCH_PIXELS / network.layout().neurons().max(128 * 128);
+        let step = batch_of(network.layout());
         let (cues, images): (_, Vec<_>) = (trials.saturating_mul(images.len()), images.iter().collect());
         let row = |(index, &(harm, level)): (usize, &(Harm, f64))| {
             let mut tally = Tally::default();
@@ -206,7 +214,7 @@ impl<'a> Experiment<'a> {
                 };
                 cases.iter().flatten().for_each(|case| tally.add(case));
             }
-            Ok(tally.summarise(name, harm, level))
+            Ok(tally.summarise(name, rule_of(network), harm, level))
         };
         levels.iter().enumerate().map(row).collect()
     }
@@ -332,7 +340,7 @@ impl Tally {
         self.nearest_is_right += usize::from(case.nearest_is_right);
     }
 
-    fn summarise(&self, network: &'static str, damage: Harm, level: f64) -> Evaluation {
+    fn summarise(&self, network: &'static str, rule: Option<String>, damage: Harm, level: f64) -> Evaluation {
         let (cues, count) =
             (self.verdicts.values().sum(), |verdict| self.verdicts.get(&verdict).copied().unwrap_or(0));
         let right = count(Verdict::Right);
@@ -359,6 +367,7 @@ impl Tally {
             capped: count(Verdict::Unmatched(Status::Capped)),
             nearest_share: self.nearest_is_right as f64 / cues as f64,
             mean_squared_error: self.mean_squared_errors / cues as f64,
+            rule,
         }
     }
 }

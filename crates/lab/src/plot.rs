@@ -1,4 +1,4 @@
-//! Line charts as SVG.
+//! Charts as SVG.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -8,8 +8,15 @@ const CHART: (u32, u32) = (440, 340);
 const TITLE_HEIGHT: u32 = 34;
 const FONT: &str = "sans-serif";
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 4] =
-    [RGBColor(0, 114, 178), RGBColor(213, 94, 0), RGBColor(0, 158, 115), RGBColor(204, 121, 167)];
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+];
 
 pub(crate) struct Chart {
     pub x_label: &'static str,
@@ -43,6 +50,41 @@ pub(crate) fn to_svg(title: &str, charts: &[Chart], columns: usize) -> String {
     svg
 }
 
+/// Draws a bar for each named percentage.
+pub(crate) fn bars(title: &str, y_label: &str, shares: &[(String, f64)]) -> String {
+    let mut svg = String::new();
+    let mut draw = || {
+        let page =
+            SVGBackend::with_string(&mut svg, (CHART.0 * 3 / 2, TITLE_HEIGHT + CHART.1)).into_drawing_area();
+        page.fill(&WHITE)?;
+        let area = page.titled(&printable(title), (FONT, 22))?;
+        let mut chart = ChartBuilder::on(&area)
+            .margin(14)
+            .x_label_area_size(30)
+            .y_label_area_size(58)
+            .build_cartesian_2d(-0.5..shares.len() as f64 - 0.5, 0.0..100.0)?;
+        let name = |x: &f64| shares.get(x.round() as usize).map(|(name, _)| name.clone()).unwrap_or_default();
+        chart
+            .configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(BLACK.mix(0.1))
+            .x_labels(shares.len() + 1)
+            .x_label_formatter(&name)
+            .y_label_formatter(&|share| format!("{share:.0}"))
+            .y_desc(y_label)
+            .label_style((FONT, 15))
+            .draw()?;
+        let bar = |(x, share): (f64, f64)| {
+            Rectangle::new([(x - 0.35, 0.0), (x + 0.35, share)], COLOURS[0].filled())
+        };
+        chart.draw_series((0..).map(f64::from).zip(shares.iter().map(|&(_, share)| share)).map(bar))?;
+        page.present()
+    };
+    draw().expect("drawing into a string cannot fail");
+    svg
+}
+
 impl Chart {
     fn draw(
         &self,
@@ -54,7 +96,7 @@ impl Chart {
         let top =
             reach(points.map(|point| point.interval.map_or(point.y, |(_, high)| high)).fold(0.0, f64::max));
         // The room above the highest point is for the legend.
-        let headroom = 1.05 + 0.1 * self.lines.len() as f64;
+        let headroom = 1.05 / (1.0 - 0.075 * self.lines.len().min(COLOURS.len()) as f64);
         let mut chart = ChartBuilder::on(area)
             .margin(14)
             .x_label_area_size(44)

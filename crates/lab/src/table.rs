@@ -1,9 +1,10 @@
 //! Results as text, CSV and plots.
 
 use serde::Serialize;
+use sparsefield_base::printable;
 
-use crate::plot::{Chart, Line, Point, to_svg};
-use crate::{Capacity, Evaluation, Harm};
+use crate::plot::{Chart, Line, Point, bars, to_svg};
+use crate::{Basin, Capacity, Evaluation, Harm};
 
 /// Rows of results. They also serialise to JSON, with the names of the CSV columns.
 pub trait Table {
@@ -22,6 +23,7 @@ impl Table for [Evaluation] {
     fn to_text(&self) -> String {
         let header = [
             "network",
+            "rule",
             "damage",
             "level",
             "exact",
@@ -47,6 +49,7 @@ impl Table for [Evaluation] {
                 (row.damage.to_string(), row.level.to_string(), format!("{:.1}", row.sweeps));
             [
                 row.network.into(),
+                row.rule.as_deref().map_or("?".into(), printable),
                 damage,
                 level,
                 percent(row.exact_share),
@@ -62,7 +65,7 @@ impl Table for [Evaluation] {
                 percent(row.nearest_share),
             ]
         };
-        align_columns(header, self.iter().map(row), 2)
+        align_columns(header, self.iter().map(row), 3)
     }
 
     fn to_csv(&self) -> String {
@@ -85,7 +88,10 @@ impl Table for [Evaluation] {
                 Harm::Rotate => "rotation (degrees)",
                 Harm::Failed => "share of neurons failed",
             };
-            let networks = group(rows, |row| row.network);
+            let label = |row: &Evaluation| {
+                row.rule.as_ref().map_or(row.network.into(), |rule| format!("{}, {rule}", row.network))
+            };
+            let networks = group(rows, label);
             let line = |name: &str, rows: &[&Evaluation], figure: Figure| {
                 let point = |row: &&Evaluation| {
                     let (y, interval) = figure(row);
@@ -98,7 +104,7 @@ impl Table for [Evaluation] {
                 Line { name: name.into(), points: rows.iter().map(point).collect() }
             };
             let lines =
-                |figure| networks.iter().map(|rows| line(rows[0].network, rows, figure)).collect::<Vec<_>>();
+                |figure| networks.iter().map(|rows| line(&label(rows[0]), rows, figure)).collect::<Vec<_>>();
             let mut exact = lines(|row| (row.exact_share, Some((row.exact_low, row.exact_high))));
             exact.push(line("nearest image", &networks[0], |row| (row.nearest_share, None)));
             let error = lines(|row| (row.pixel_error, Some((row.error_low, row.error_high))));
@@ -114,14 +120,19 @@ impl Table for [Evaluation] {
 impl Table for [Capacity] {
     fn to_text(&self) -> String {
         let row = |row: &Capacity| {
-            let count = |images| {
-                format!("{}{images}", if row.exhausted && images == row.images { "all " } else { "" })
+            let count = |images, low: Option<f64>, high: Option<f64>| match low.zip(high) {
+                Some((low, high)) => {
+                    format!("{images}{} ({low:.1} to {high:.1})", if row.exhausted { "+" } else { "" })
+                }
+                None => {
+                    format!("{}{images}", if row.exhausted && images == row.images { "all " } else { "" })
+                }
             };
             [
                 row.rule.to_string(),
                 row.links.to_string(),
-                count(row.exact_images),
-                count(row.images),
+                count(row.exact_images, row.exact_low, row.exact_high),
+                count(row.images, row.images_low, row.images_high),
                 format!("{:.3}", row.per_link),
                 format!("{:.3}", row.per_bit),
                 percent(row.pixel_error),
@@ -143,11 +154,44 @@ impl Table for [Capacity] {
             name: rows[0].rule.to_string(),
             points: rows
                 .iter()
-                .map(|row| Point { x: row.links as f64, y: row.exact_images as f64, interval: None })
+                .map(|row| Point {
+                    x: row.links as f64,
+                    y: row.exact_images as f64,
+                    interval: row.exact_low.zip(row.exact_high),
+                })
                 .collect(),
         };
         let lines = group(self, |row| row.rule).into_iter().map(line).collect();
         to_svg(title, &[Chart { x_label: "links per neuron", y_label: "images recalled exactly", lines }], 1)
+    }
+}
+
+impl Table for [Basin] {
+    fn to_text(&self) -> String {
+        let row = |row: &Basin| {
+            [
+                row.rule.as_deref().map_or("?".into(), printable),
+                row.attractor.to_string(),
+                percent(row.share),
+                format!("({:.1} to {:.1})", 100.0 * row.share_low, 100.0 * row.share_high),
+                row.starts.to_string(),
+                row.distinct.to_string(),
+            ]
+        };
+        align_columns(
+            ["rule", "attractor", "share", "(95% interval)", "starts", "distinct"],
+            self.iter().map(row),
+            2,
+        )
+    }
+
+    fn to_csv(&self) -> String {
+        csv(self)
+    }
+
+    fn to_svg(&self, title: &str) -> String {
+        let shares = Vec::from_iter(self.iter().map(|row| (row.attractor.to_string(), 100.0 * row.share)));
+        bars(title, "random starts (%)", &shares)
     }
 }
 

@@ -15,11 +15,13 @@ mod _native {
     #[pymodule_export]
     use crate::bridge::FormatError;
     #[pymodule_export]
-    use crate::experiments::{capacity, evaluate, random_patterns, save_text};
+    use crate::experiments::{capacity, census, evaluate, random_patterns, save_text};
     #[pymodule_export]
     use crate::hardware::{cost, export, wiring};
     #[pymodule_export]
-    use crate::images::{decode, degrade, encode, read_images, read_masked, read_masks, write_images};
+    use crate::images::{
+        decode, degrade, encode, read_images, read_masked, read_masks, write_images, write_sheet,
+    };
     #[pymodule_export]
     use crate::network::{PyNetwork, open};
     #[pymodule_export]
@@ -29,6 +31,12 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the program on these arguments, and returns its exit status.
+    #[pyo3::pyfunction]
+    fn program(py: pyo3::Python, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| sparsefield::program::run(arguments))
+    }
 
     /// The instruction levels that this CPU can run, fastest first.
     #[pyo3::pyfunction]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadwriteArray1, ToPyArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use sparsefield_base::{Layout, Pose, Stack};
+use sparsefield_base::{Layout, Pose, Stack, Workers};
 use sparsefield_core::{Alignment, Catalog, Dense, Match, Model, Nearest, Network, Options, Outcome};
 
 use crate::bridge::{
@@ -17,6 +17,7 @@ use crate::topology::PyTopology;
 #[pyo3(from_item_all)]
 pub struct PyOptions<'py> {
     update: String,
+    ties: Option<String>,
     sweeps: u32,
     mask: Option<Packed<'py>>,
     align: bool,
@@ -32,6 +33,7 @@ impl PyOptions<'_> {
     pub fn options(&self, layout: Layout) -> PyResult<Options<'_>> {
         Ok(Options::default()
             .with_update(choice("update", &self.update)?)
+            .with_ties(self.ties.as_deref().map(|ties| choice("ties", ties)).transpose()?)
             .with_sweeps(self.sweeps)
             .with_mask(self.mask.as_ref().map(|mask| stack(layout, mask)).transpose()?)
             .with_align(self.align.then_some(
@@ -65,6 +67,9 @@ fn endings<'py>(py: Python<'py>, outcomes: &[Outcome], poses: Option<Vec<Pose>>)
     )
 }
 
+/// A dense network's layout, names, rule and β.
+type DenseRecipe = (PyLayout, Vec<String>, String, Option<f64>);
+
 enum Kind {
     Sparse(Model),
     Dense(Dense),
@@ -91,6 +96,13 @@ impl PyNetwork {
         if self.model().is_ok() { "sparse" } else { "dense" }
     }
 
+    fn dense(&self) -> PyResult<&Dense> {
+        match &self.0 {
+            Kind::Sparse(_) => Err(PyTypeError::new_err("this network is not dense")),
+            Kind::Dense(dense) => Ok(dense),
+        }
+    }
+
     pub fn model(&self) -> PyResult<&Model> {
         match &self.0 {
             Kind::Sparse(model) => Ok(model),
@@ -101,24 +113,27 @@ impl PyNetwork {
 
 #[pymethods]
 impl PyNetwork {
-    /// From the bytes of a model file or, with a shape and names, a dense network's packed images.
+    /// From the bytes of a model file or, with a recipe, a dense network's packed images.
     #[new]
-    fn new(py: Python, bytes: &[u8], dense: Option<(PyLayout, Vec<String>)>) -> PyResult<Self> {
-        let Some((shape, names)) = dense else {
+    fn new(py: Python, bytes: &[u8], dense: Option<DenseRecipe>) -> PyResult<Self> {
+        let Some((shape, names, rule, beta)) = dense else {
             return Model::from_bytes(bytes).map(Self::from).map_err(raise_defect);
         };
-        let layout = layout(&shape)?;
-        run(py, None, |workers| Dense::new_with(&names, &Stack::from_bytes(layout, bytes)?, workers))
-            .map(|dense| Self(Kind::Dense(dense)))
+        let (layout, rule) = (layout(&shape)?, choice("rule", &rule)?);
+        let store = |workers: Workers| {
+            let dense = Dense::by_rule(rule, &names, &Stack::from_bytes(layout, bytes)?, workers)?;
+            beta.into_iter().try_fold(dense, Dense::with_beta)
+        };
+        run(py, None, store).map(|dense| Self(Kind::Dense(dense)))
     }
 
     /// What pickle passes to the constructor.
-    fn __getnewargs__(&self) -> (Vec<u8>, Option<(PyLayout, Vec<String>)>) {
+    fn __getnewargs__(&self) -> (Vec<u8>, Option<DenseRecipe>) {
         match &self.0 {
             Kind::Sparse(model) => (model.to_bytes(), None),
             Kind::Dense(dense) => (
                 dense.catalog().originals().map(Stack::into_bytes).unwrap_or_default(),
-                Some((self.layout(), self.names())),
+                Some((self.layout(), self.names(), dense.rule().to_string(), dense.beta())),
             ),
         }
     }
@@ -128,8 +143,15 @@ impl PyNetwork {
         topology: &PyTopology,
         weights: PyReadonlyArray1<i8>,
         biases: PyReadonlyArray1<i16>,
+        stored: Option<(Packed, Vec<String>)>,
     ) -> PyResult<Self> {
-        Model::new(&topology.0, weights.as_slice()?, biases.as_slice()?, &Catalog::default())
+        let catalog = match stored {
+            Some((images, names)) => {
+                Catalog::new(&names, &stack(topology.0.layout(), &images)?).map_err(raise)?
+            }
+            None => Catalog::default(),
+        };
+        Model::new(&topology.0, weights.as_slice()?, biases.as_slice()?, &catalog)
             .map(Self::from)
             .map_err(raise)
     }
@@ -142,6 +164,11 @@ impl PyNetwork {
     #[getter]
     fn names(&self) -> Vec<String> {
         self.network().catalog().names().to_vec()
+    }
+
+    #[getter]
+    fn field_scale(&self) -> f64 {
+        self.network().field_scale()
     }
 
     fn originals<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, u8>> {
@@ -208,18 +235,28 @@ impl PyNetwork {
         Ok(endings(py, &outcomes, poses))
     }
 
+    /// The states, by sweeps or by steps, then the ending, and with steps the neuron of each.
     fn trace<'py>(
         &self,
         py: Python<'py>,
         cue: Packed,
         given: PyOptions,
-    ) -> PyResult<(Array<'py, u8>, Endings<'py>)> {
-        let network = self.network();
-        let (cue, options) = (stack(network.layout(), &cue)?.get(0), given.options(network.layout())?);
+        by_steps: bool,
+    ) -> PyResult<(Array<'py, u8>, Endings<'py>, Option<Vec<usize>>)> {
+        let (network, layout) = (self.network(), self.network().layout());
+        let (cue, options) = (stack(layout, &cue)?.get(0), given.options(layout)?);
         let trace = run(py, given.threads, |workers| network.trace(&cue, &options, workers))?;
+        let steps = by_steps.then(|| trace.steps(&options)).transpose().map_err(raise)?;
+        let states = match &steps {
+            Some(steps) => {
+                Stack::collect(layout, trace.states[..1].iter().chain(steps.iter().map(|step| &step.state)))
+            }
+            None => Stack::collect(layout, &trace.states),
+        };
         Ok((
-            packed(py, Stack::collect(network.layout(), &trace.states)),
+            packed(py, states),
             endings(py, &[trace.outcome], trace.pose.map(|pose| vec![pose])),
+            steps.map(|steps| steps.iter().map(|step| step.neuron).collect()),
         ))
     }
 
@@ -228,6 +265,17 @@ impl PyNetwork {
         let (network, fields) = (self.network(), fields.as_slice_mut()?);
         let states = stack(network.layout(), &states)?;
         run(py, None, |workers| network.fields_into(&states, workers, fields))
+    }
+
+    /// Likewise for a dense network with real weights.
+    fn exact_fields(&self, py: Python, states: Packed, mut fields: PyReadwriteArray1<f64>) -> PyResult<()> {
+        let (dense, fields) = (self.dense()?, fields.as_slice_mut()?);
+        let states = stack(dense.layout(), &states)?;
+        let work = states.iter().zip(fields.chunks_mut(dense.layout().neurons()));
+        let fill = |(state, row): (_, &mut [f64])| {
+            dense.exact_fields(&state).map(|fields| row.copy_from_slice(&fields))
+        };
+        run(py, None, |workers| workers.map("", work, fill)).map(drop)
     }
 
     fn energies<'py>(&self, py: Python<'py>, states: Packed) -> PyResult<Array<'py, f64>> {
@@ -241,6 +289,16 @@ impl PyNetwork {
 
     fn weights<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
         Ok(self.model()?.weights().to_pyarray(py))
+    }
+
+    /// Writes a dense network's matrix to `weights`, which NumPy has allocated.
+    fn dense_weights(&self, py: Python, mut weights: PyReadwriteArray1<f64>) -> PyResult<()> {
+        let dense = self.dense()?;
+        let rows = weights.as_slice_mut()?.chunks_mut(dense.layout().neurons()).enumerate();
+        let fill = |(neuron, row): (_, &mut [f64])| {
+            dense.weights_of(neuron).map(|weights| row.copy_from_slice(&weights))
+        };
+        run(py, None, |workers| workers.map("", rows, fill)).map(drop)
     }
 
     fn biases<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i16>> {
