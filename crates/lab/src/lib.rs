@@ -16,15 +16,19 @@
 
 mod capacity;
 mod census;
+mod charts;
 mod evaluate;
 mod interval;
 mod plot;
 mod rule;
 mod table;
+mod text;
 mod throughput;
 
 pub use capacity::{Capacity, Method, Source, Survey, biased_patterns, random_patterns};
 pub use census::{Attractor, Basin, Census};
+pub use charts::epoch_plot;
 pub use evaluate::{Evaluation, Experiment, Harm, unstored};
-pub use table::{Table, align_columns, epoch_plot, percent};
+pub use table::Table;
+pub use text::{align_columns, percent};
 pub use throughput::{Throughput, attractors, measure_throughput};

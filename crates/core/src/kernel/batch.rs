@@ -8,7 +8,7 @@ use super::compiled::Compiled;
 use super::frontier::Frontier;
 use super::lanes::{Lanes, apart, load, store, with_width};
 use super::scratch::with_scratch;
-use super::transpose::{self, first_lanes, lane, slice, unslice};
+use super::slicing::{self, first_lanes, lane, slice, unslice};
 use crate::dynamics::is_checkpoint;
 use crate::level::{Width, simd};
 use crate::options::{Options, Update};
@@ -26,7 +26,7 @@ pub(crate) fn settle(
     images: &mut [u8],
 ) -> Result<Vec<Option<Outcome>>> {
     with_scratch(
-        3 * transpose::words(compiled.neurons(), width),
+        3 * slicing::words(compiled.neurons(), width),
         |scratch| dispatch!(simd(options.level), simd => with_width!(width, run(simd, compiled, cues, options, workers, scratch, images))),
     )
 }

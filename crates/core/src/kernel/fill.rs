@@ -6,7 +6,7 @@ use sparsefield_base::{Bitmap, Result, Workers};
 use super::compiled::Compiled;
 use super::lanes::{Lanes, apart, load, store, with_width};
 use super::scratch::with_scratch;
-use super::transpose::{self, first_lanes, slice, unslice};
+use super::slicing::{self, first_lanes, slice, unslice};
 use crate::level::{Level, Width, simd};
 use crate::mask;
 
@@ -27,7 +27,7 @@ pub(crate) fn fill(
     images: &mut [u8],
 ) -> Result<()> {
     with_scratch(
-        5 * transpose::words(compiled.neurons(), width),
+        5 * slicing::words(compiled.neurons(), width),
         |scratch| dispatch!(simd(level), simd => with_width!(width, run(simd, compiled, masked, workers, scratch, images))),
     )
 }

@@ -6,6 +6,8 @@
 //!   through a [`benes`] network.
 //! - [`scalar`] visits one neuron at a time. [`single`] lets it finish what the routed one has begun.
 //!
+//! [`fields`] gives the sums themselves, for many states.
+//!
 //! The first two add up bits with one carry-save [`adder`]. They are generic over the instruction
 //! set, and are inlined into the closure that `dispatch!` compiles for each.
 
@@ -26,6 +28,7 @@ mod router;
 mod scalar;
 mod scratch;
 mod single;
+mod slicing;
 mod terms;
 mod transpose;
 

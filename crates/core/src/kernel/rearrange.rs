@@ -5,7 +5,7 @@ use sparsefield_base::{Bitmap, Result, Stack, Workers, room_for, zeros};
 
 use super::lanes::{Lanes, load, store, with_width};
 use super::scratch::with_scratch;
-use super::transpose::{self, slice, unslice};
+use super::slicing::{self, slice, unslice};
 use crate::level::{Level, Width, simd};
 
 /// Rearranges the neurons of every state alike: each takes the value of its `sources` entry, or is
@@ -17,7 +17,7 @@ pub(crate) fn gather(
     level: Level,
 ) -> Result<Vec<u8>> {
     let (mut gathered, stride) = (zeros(images.bytes().len())?, width.lanes() * images.layout().bytes());
-    with_scratch(2 * transpose::words(sources.len(), width), |scratch| {
+    with_scratch(2 * slicing::words(sources.len(), width), |scratch| {
         for (images, out) in images.bytes().chunks(stride).zip(gathered.chunks_mut(stride)) {
             dispatch!(simd(level), simd => with_width!(width, gather_batch(simd, images, sources, scratch, out)));
         }
@@ -47,7 +47,7 @@ pub fn columns(images: &Stack, workers: Workers) -> Result<Vec<u64>> {
     let (layout, words) = (images.layout(), images.len().div_ceil(64));
     let (neurons, mut columns) = (layout.neurons(), room_for(layout.neurons() * words)?);
     columns.resize(neurons * words, 0);
-    let [mut staging, mut state] = [(); 2].map(|()| vec![0; transpose::words(neurons, Width::Narrow)]);
+    let [mut staging, mut state] = [(); 2].map(|()| vec![0; slicing::words(neurons, Width::Narrow)]);
     for word in (0..words).step_by(2) {
         workers.report("arranging", word, words)?;
         // Dealt alternately, two runs of 64 images fill the two words of a vector in order.

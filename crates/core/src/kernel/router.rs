@@ -10,7 +10,7 @@ use sparsefield_base::{Bitmap, Result, Workers};
 use super::benes::Benes;
 use super::frontier::FanOut;
 use super::lanes::Line;
-use super::transpose::HIGH_BIT_FIRST;
+use super::slicing::HIGH_BIT_FIRST;
 use crate::level::{Level, simd};
 use crate::matrix::Rows;
 

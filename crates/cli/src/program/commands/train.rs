@@ -48,7 +48,7 @@ pub struct Train {
     size: Option<Size>,
     #[command(flatten)]
     tones: ToneArgs,
-    /// What is trained [default: paper with a topology, else learned]
+    /// learned chooses links and weights; paper fits weights to fixed wiring by correcting errors; hebb only counts agreements [default: paper with a topology, else learned]
     #[arg(long, value_parser = one_of::<Rule>())]
     rule: Option<Rule>,
     /// Start the paper's rule from zero weights, not from Hebb's
