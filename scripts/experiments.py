@@ -328,6 +328,12 @@ def other_rules() -> Fills:
             all(np.greater_equal(counts["modern"][:2], held[:2]).all() for held in counts.values()),
             "the modern rule wins",
         )
+        require(
+            np.greater(counts["pseudo-inverse"][:2], counts["learned wiring"]).all(),
+            "the pseudo-inverse holds more than learned wiring",
+        )
+    random = measured["random patterns"][1]
+    require(np.greater(random["Hebb"][:2], random["learned wiring"]).all(), "Hebb wins on random patterns")
     drawn = measured["drawings"][1]
     require(
         all(np.greater(drawn["learned wiring"], drawn[rule][:2]).all() for rule in ("Hebb", "Storkey")),

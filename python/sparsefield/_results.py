@@ -89,7 +89,7 @@ class Results:
         """With `align`, a row of (dx, dy, degrees) for each cue."""
         self._table = endings[0].reshape(-1, 4)
         self._names, self._closeness, self._gallery = names, closeness, gallery
-        self._cues: NDArray[Any] = np.arange(len(self._table))
+        self._cues: NDArray[np.intp] = np.arange(len(self._table))
         """Their places in the call that `closeness` belongs to."""
 
     @property

@@ -3,7 +3,7 @@
 use sparsefield_base::{Bitmap, Result, Stack, Workers};
 
 use crate::catalog::Catalog;
-use crate::heat::Heat;
+use crate::heat::{Heat, PADDING};
 use crate::options::{Options, Ties, Update};
 use crate::order::Shuffle;
 use crate::outcome::{Outcome, Status};
@@ -28,7 +28,9 @@ pub(crate) trait Run {
 /// is updated once in a sweep, so until then it has the state that it began with.
 fn tie_breakers(ties: Ties, state: &Bitmap) -> Vec<i32> {
     let jolt = |spin: i8| -i32::from(ties == Ties::Light || (ties == Ties::Keep && spin < 0));
-    state.spins().into_iter().map(jolt).collect()
+    let mut jolts = Vec::from_iter(state.spins().into_iter().map(jolt));
+    jolts.resize(jolts.len().next_multiple_of(PADDING), 0);
+    jolts
 }
 
 /// Whether the state after `sweep` is kept, to find cycles longer than two by Brent's method.

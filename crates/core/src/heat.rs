@@ -14,7 +14,7 @@ use crate::level::{Level, simd};
 use crate::options::Options;
 
 /// Jolts come in multiples of this, which is the widest vector of neurons.
-const PADDING: usize = 512;
+pub(crate) const PADDING: usize = 512;
 /// No field comes near this, and none overflows with it.
 const LARGEST: f32 = (1 << 30) as f32;
 /// `log2(1 + x)` from 0 to 1, by rising powers of `x`. It is good to 2 parts in 100,000.
