@@ -31,7 +31,8 @@ class DenseMemory(Network):
     - "modern": the fields are `X.T @ softmax(beta * X @ s)`, where `beta` is 1 by default, and the
       energy is `N / 2 - logsumexp(beta * X @ s) / beta`.
 
-    No neuron has a weight on itself, and a zero field gives light.
+    No neuron has a weight on itself, and a zero field gives light. A pickle holds the images, and
+    learns from them again when it is loaded.
     """
 
     def __init__(
@@ -44,12 +45,15 @@ class DenseMemory(Network):
         shape: Shape | None = None,
         tones: Tones | None = None,
         bits: int | None = None,
+        threads: int | None = None,
     ) -> None:
         self.rule: DenseRule = check("rule", rule, like="family")
         """How it stores its images."""
-        packed = pack_set(images, "images", shape, tones, bits)
+        packed = pack_set(images, "images", shape, tones, bits, check("threads", threads))
         recipe = packed.layout, packed.names(names), self.rule, check("beta", beta)
-        super().__init__(_native.Network(packed.bits.tobytes(), recipe))
+        super().__init__(_native.Network(packed.bits.tobytes(), recipe, threads))
+        self.beta = self._native.beta
+        """That of the modern rule, and otherwise None."""
 
     @property
     def weights(self) -> NDArray[np.float64]:

@@ -48,9 +48,11 @@ class Memory(Network):
 
         A row is the neuron that listens, and shorter rows are padded with links of weight zero.
         Whole weights from -128 to 127, with whole biases of 16 bits, are kept exactly. Otherwise all
-        are multiplied by the largest factor that fits those ranges, and rounded.
+        are multiplied by the largest factor that fits those ranges, and rounded. Fields and energies
+        grow by that factor, and temperatures keep their meaning.
 
         `images` are those that the weights store. Results are labelled by them, and by their `names`.
+        They also give the `shape`, which is otherwise square.
         """
         rows, columns, values = entries(weights, "weights")
         neurons = np.shape(weights)[0]
@@ -67,6 +69,8 @@ class Memory(Network):
             sources[neuron, counts[neuron] :] = free[: links - counts[neuron]]
         if np.any(rows == columns):
             raise ValueError("weights: expected a zero diagonal, since no neuron listens to itself")
+        if images is not None and shape is None:
+            shape = pack_set(images, "images", None, None, None).layout.shape
         wiring = Topology(sources, shape_of(neurons, shape))
         ordered = np.take_along_axis(padded, sources.argsort(axis=1), axis=1)
         if images is None and names is not None:

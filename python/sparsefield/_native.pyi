@@ -40,7 +40,14 @@ class Topology:
     def export(self, path: _Path) -> None: ...
 
 class Network:
-    def __new__(cls, bytes: bytes, dense: tuple[_Layout, list[str], str, float | None] | None) -> Network: ...
+    def __new__(
+        cls,
+        bytes: bytes,
+        dense: tuple[_Layout, list[str], str, float | None] | None,
+        threads: int | None = None,
+    ) -> Network: ...
+    @property
+    def beta(self) -> float | None: ...
     @staticmethod
     def from_weights(
         topology: Topology,

@@ -102,9 +102,9 @@ class Network:
 
     @property
     def field_scale(self) -> float:
-        """The field that counts as 1 at a temperature: about that of a stored image.
+        """The field that counts as 1 at a temperature.
 
-        For a sparse network it is the mean over the neurons of `Σ |weight|`. For Hebb's dense rule it
+        For a sparse network it is about the spectral radius of the weights. For Hebb's dense rule it
         is N, and for the other dense rules 1.
         """
         return self._native.field_scale
@@ -224,9 +224,9 @@ class Network:
         return Trace(
             result,
             states,
-            self.fields(states),
             self.energy(states),
             None if neurons is None else np.array(neurons, np.intp),
+            self,
         )
 
     def fields(self, states: Images) -> NDArray[Any]:

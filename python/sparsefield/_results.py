@@ -3,13 +3,17 @@
 import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, overload
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._closeness import Closeness
 from ._display import Gallery
+
+if TYPE_CHECKING:
+    from ._network import Network
 
 _STATUSES = np.array(["settled", "cycle", "capped"])
 _STATUS, _SWEEPS, _IMAGE, _NEGATIVE = range(4)
@@ -125,17 +129,17 @@ class Results:
     @property
     def distance(self) -> NDArray[np.int32]:
         """The pixels in which each result differs from that image, or -1 if there is none."""
-        return self._closeness.nearest[self._cues, 1]
+        return self._closeness.nearest[:, 1].take(self._cues)
 
     @property
     def changed(self) -> NDArray[np.int32]:
         """The pixels in which each result differs from its upright cue, leaving out masked ones."""
-        return self._closeness.changes[self._cues, 0]
+        return self._closeness.changes[:, 0].take(self._cues)
 
     @property
     def by_chance(self) -> NDArray[np.bool_]:
         """Whether each cue is no closer to its result than chance, as pure noise is."""
-        return self._closeness.changes[self._cues, 1].astype(np.bool_)
+        return self._closeness.changes[:, 1].take(self._cues).astype(np.bool_)
 
     def __len__(self) -> int:
         return len(self._table)
@@ -195,12 +199,16 @@ class Trace:
     result: Result
     states: NDArray[np.bool_] = field(repr=False)
     """(sweeps + 1, H, W), or (steps + 1, H, W)."""
-    fields: NDArray[Any] = field(repr=False)
-    """Each neuron's field in each of those states."""
     energies: NDArray[np.float64]
     """The energy of each of those states."""
-    neurons: NDArray[np.intp] | None = field(default=None, repr=False)
+    neurons: NDArray[np.intp] | None = field(repr=False)
     """With `steps`, the neuron that changed at each, numbered row by row."""
+    _network: "Network" = field(repr=False)
+
+    @cached_property
+    def fields(self) -> NDArray[Any]:
+        """Each neuron's field in each of those states. It is large, and so is worked out on first use."""
+        return self._network.fields(self.states)
 
     def _repr_html_(self) -> str | None:
         def caption(index: int) -> str:

@@ -30,6 +30,31 @@ def test_every_network_follows_the_mean_field_law(rule):
         assert 2 * np.mean(results.images == pattern) - 1 == pytest.approx(expected, abs=0.04)
 
 
+def test_one_matrix_melts_alike_as_a_dense_and_as_a_sparse_network():
+    patterns = sf.random_patterns(4, (20, 20))
+    dense = sf.DenseMemory(patterns)
+    sparse = sf.Memory.from_weights(dense.weights / 3, images=patterns)
+    for network in dense, sparse:
+        cold, hot = (network.recall(patterns, temperature=t, sweeps=40).images for t in (0.5, 1.5))
+        assert np.mean(cold == patterns) > 0.93 and np.mean(hot == patterns) < 0.6
+
+
+def test_weights_take_their_shape_from_their_images_and_a_census_needs_those():
+    patterns = sf.random_patterns(3, (4, 16))
+    weights = sf.DenseMemory(patterns, threads=1).weights
+    memory = sf.Memory.from_weights(weights, images=patterns)
+    assert memory.shape == (4, 16) and sf.census(memory, 20).rows[0]["network"] == "sparse"
+    with pytest.raises(ValueError, match="no stored images"):
+        sf.census(sf.Memory.from_weights(weights), 20)
+
+
+def test_capacity_marks_each_count_that_ran_out_and_refuses_limits_without_links():
+    patterns = sf.random_patterns(3, (6, 6))
+    assert sf.capacity(patterns, rule="modern", repeats=2).rows[0]["exact_exhausted"]
+    with pytest.raises(ValueError, match="no limits"):
+        sf.capacity(patterns, rule="storkey", max_weight=1)
+
+
 def test_ties_in_a_dense_network():
     network, cue = sf.DenseMemory([[1, 1], [1, 0]]), [True, False]
     assert not network.weights.any()

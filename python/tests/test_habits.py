@@ -73,6 +73,8 @@ def test_results_slice(memory, photos, key):
 def test_signatures_and_help_are_readable(memory, photos):
     parameters = inspect.signature(memory.recall).parameters
     assert set(parameters) == {"cues", "stack", *sf._network.Options.__annotations__}
+    defaults = {name: parameters[name].default for name in sf._network.Options.__annotations__}
+    assert sf._network.checked_options(defaults, "recall") == sf._network.checked_options({}, "recall")
     assert len(memory.recall(photos[0], stack=True)) == 1
     with pytest.raises(ValueError, match="expected one image"):
         memory.recall(photos, stack=False)

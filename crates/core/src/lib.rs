@@ -30,6 +30,7 @@ mod dense;
 mod dynamics;
 mod engine;
 mod file;
+mod gain;
 mod heat;
 mod kernel;
 mod level;

@@ -32,11 +32,11 @@ pub trait Network: HasEngine + Send + Sync {
     /// Where its weights came from.
     fn origin(&self) -> Origin<'_>;
 
-    /// The value of [`Self::fields`] that counts as 1 at a temperature. It gives a stored image fields
-    /// of about 1, so that a lightly loaded network forgets at a temperature of about 1.
+    /// The value of [`Self::fields`] that counts as 1 at a temperature, so that a lightly loaded
+    /// network forgets at a temperature of about 1.
     ///
-    /// For Hebb's dense rule it is N. For a sparse network it is the mean over the neurons of
-    /// `Σ |weight|`, since weights that are all doubled make the same network. Failures leave it as it was.
+    /// For Hebb's dense rule it is N. For a sparse network it is an estimate of the weights' spectral
+    /// radius, which the first call makes in 24 sweeps. Failures leave it as it was.
     fn field_scale(&self) -> f64;
 
     /// This network after the neurons that are dark in `failed` have stopped sending.

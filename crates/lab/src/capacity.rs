@@ -168,6 +168,8 @@ pub struct Capacity {
     pub exact_low: Option<f64>,
     /// Its upper end.
     pub exact_high: Option<f64>,
+    /// Like `exhausted`, for `exact_images`.
+    pub exact_exhausted: bool,
 }
 
 /// What one number of images gave.
@@ -211,6 +213,10 @@ impl Survey {
             "is only for random patterns".into()
         })?;
         require_within("activity", self.activity.unwrap_or(0.5), 0.01..=0.99)?;
+        let Settings { max_length, max_fan_out, max_weight, .. } = self.learning;
+        let is_limited = max_length.is_some() || max_fan_out.is_some() || max_weight.is_some();
+        let has_sparse = self.methods.iter().any(|method| matches!(method.design(), Design::Sparse(_)));
+        require(has_sparse || !is_limited, "rule", || "a dense network has no limits on its links".into())?;
         let mut cells = Vec::new();
         for &method in &self.methods {
             let (is_dense, all) =
@@ -251,6 +257,7 @@ impl Survey {
                 images_high,
                 exact_low,
                 exact_high,
+                exact_exhausted: exact.iter().any(|probe| probe.images == available),
             })
         };
         cells.into_iter().map(capacity).collect()

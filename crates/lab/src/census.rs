@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Serialize;
 use sparsefield_base::{Bitmap, Purpose, Random, Result, Stack, Workers, require, require_within};
-use sparsefield_core::{Match, Network, Options, Status};
+use sparsefield_core::{Match, Network, Options, Origin, Status};
 
 use crate::evaluate::batch_of;
 use crate::interval;
@@ -55,6 +55,8 @@ pub struct Basin {
     pub distinct: usize,
     /// The rule that made the network's weights, if that is known.
     pub rule: Option<String>,
+    /// Whether it is `sparse` or `dense`.
+    pub network: &'static str,
 }
 
 /// How to take a census of attractors.
@@ -79,16 +81,13 @@ impl<'a> Census<'a> {
         with_options => options: Options<'a>;
     }
 
-    /// Gives a row for each kind of attractor. Mixtures are told by the originals, so a bare model is refused.
+    /// Gives a row for each kind of attractor. Mixtures are told by the originals, so a model
+    /// without them is refused.
     pub fn run(&self, network: &dyn Network, workers: Workers) -> Result<Vec<Basin>> {
         require_within("starts", self.starts, 1..=1_000_000)?;
         require(self.options.temperature == 0.0, "temperature", || "nothing settles above zero".into())?;
         let (layout, catalog) = (network.layout(), network.catalog());
-        let images = if catalog.names().is_empty() {
-            Vec::new()
-        } else {
-            catalog.require_originals()?.iter().collect()
-        };
+        let images = Vec::from_iter(catalog.require_originals()?.iter());
         let mut endings = Vec::with_capacity(self.starts);
         for first in (0..self.starts).step_by(batch_of(layout)) {
             workers.report("counting", first, self.starts)?;
@@ -116,12 +115,22 @@ impl<'a> Census<'a> {
                 },
             )?);
         }
+        let kind = if matches!(network.origin(), Origin::Dense(_)) { "dense" } else { "sparse" };
         let basin = |&attractor: &Attractor| {
             let own = Vec::from_iter(endings.iter().filter(|ending| ending.0 == attractor));
             let (starts, distinct) = (own.len(), HashSet::<_>::from_iter(own).len());
             let (share_low, share_high) = interval::of_share(starts, self.starts);
             let share = starts as f64 / self.starts as f64;
-            Basin { attractor, share, share_low, share_high, starts, distinct, rule: rule_of(network) }
+            Basin {
+                attractor,
+                share,
+                share_low,
+                share_high,
+                starts,
+                distinct,
+                rule: rule_of(network),
+                network: kind,
+            }
         };
         Ok(<Attractor as strum::VariantArray>::VARIANTS.iter().map(basin).collect())
     }

@@ -77,19 +77,17 @@ impl Table for [Evaluation] {
 impl Table for [Capacity] {
     fn to_text(&self) -> String {
         let row = |row: &Capacity| {
-            let count = |images, low: Option<f64>, high: Option<f64>| match low.zip(high) {
+            let count = |images, is_exhausted, low: Option<f64>, high: Option<f64>| match low.zip(high) {
                 Some((low, high)) => {
-                    format!("{images}{} ({low:.1} to {high:.1})", if row.exhausted { "+" } else { "" })
+                    format!("{images}{} ({low:.1} to {high:.1})", if is_exhausted { "+" } else { "" })
                 }
-                None => {
-                    format!("{}{images}", if row.exhausted && images == row.images { "all " } else { "" })
-                }
+                None => format!("{}{images}", if is_exhausted { "all " } else { "" }),
             };
             [
                 row.rule.to_string(),
                 row.links.to_string(),
-                count(row.exact_images, row.exact_low, row.exact_high),
-                count(row.images, row.images_low, row.images_high),
+                count(row.exact_images, row.exact_exhausted, row.exact_low, row.exact_high),
+                count(row.images, row.exhausted, row.images_low, row.images_high),
                 format!("{:.3}", row.per_link),
                 format!("{:.3}", row.per_bit),
                 percent(row.pixel_error),
@@ -115,6 +113,7 @@ impl Table for [Basin] {
     fn to_text(&self) -> String {
         let row = |row: &Basin| {
             [
+                row.network.into(),
                 row.rule.as_deref().map_or("?".into(), printable),
                 row.attractor.to_string(),
                 percent(row.share),
@@ -124,9 +123,9 @@ impl Table for [Basin] {
             ]
         };
         align_columns(
-            ["rule", "attractor", "share", "(95% interval)", "starts", "distinct"],
+            ["network", "rule", "attractor", "share", "(95% interval)", "starts", "distinct"],
             self.iter().map(row),
-            2,
+            3,
         )
     }
 

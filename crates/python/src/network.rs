@@ -115,7 +115,8 @@ impl PyNetwork {
 impl PyNetwork {
     /// From the bytes of a model file or, with a recipe, a dense network's packed images.
     #[new]
-    fn new(py: Python, bytes: &[u8], dense: Option<DenseRecipe>) -> PyResult<Self> {
+    #[pyo3(signature = (bytes, dense, threads = None))]
+    fn new(py: Python, bytes: &[u8], dense: Option<DenseRecipe>, threads: Option<usize>) -> PyResult<Self> {
         let Some((shape, names, rule, beta)) = dense else {
             return Model::from_bytes(bytes).map(Self::from).map_err(raise_defect);
         };
@@ -124,7 +125,7 @@ impl PyNetwork {
             let dense = Dense::by_rule(rule, &names, &Stack::from_bytes(layout, bytes)?, workers)?;
             beta.into_iter().try_fold(dense, Dense::with_beta)
         };
-        run(py, None, store).map(|dense| Self(Kind::Dense(dense)))
+        run(py, threads, store).map(|dense| Self(Kind::Dense(dense)))
     }
 
     /// What pickle passes to the constructor.
@@ -159,6 +160,11 @@ impl PyNetwork {
     #[getter]
     fn layout(&self) -> PyLayout {
         bridge::describe_layout(self.network().layout())
+    }
+
+    #[getter]
+    fn beta(&self) -> Option<f64> {
+        self.dense().ok()?.beta()
     }
 
     #[getter]

@@ -30,7 +30,9 @@ pub fn read_textbook(patterns: JsValue, state: JsValue) -> Result<JsValue> {
     let network = Dense::new(&Catalog::numbered_names(patterns.len()), &patterns)?;
     let matched = network.catalog().recognise(state.bytes());
     to_js(&Reading {
-        weights: (0..layout.neurons()).map(|neuron| network.weights_of(neuron)).collect::<Result<_, _>>()?,
+        weights: (0..layout.neurons())
+            .map(|neuron| network.weights_of(neuron))
+            .collect::<sparsefield_base::Result<_>>()?,
         fields: network.fields(&state)?,
         next: next_state(&network, &state)?.pixels().collect(),
         energy: network.energy(&state)?,

@@ -11,6 +11,7 @@ use sparsefield_base::{Result, Workers, process_id};
 use super::circuit::Circuit;
 use super::frontier::{FanOut, Frontier};
 use super::routed::Routed;
+use crate::gain::gain;
 use crate::matrix::Matrix;
 
 pub(crate) struct Compiled {
@@ -44,10 +45,7 @@ impl Compiled {
     }
 
     pub fn field_scale(&self) -> f64 {
-        *self.field_scale.get_or_init(|| {
-            let total: u64 = self.matrix.weights.iter().map(|weight| u64::from(weight.unsigned_abs())).sum();
-            Box::new(if total == 0 { 1.0 } else { total as f64 / self.neurons() as f64 })
-        })
+        *self.field_scale.get_or_init(|| gain(&self.matrix).into())
     }
 
     pub fn has_fan_out(&self) -> bool {

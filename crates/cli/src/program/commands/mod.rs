@@ -34,7 +34,7 @@ pub enum Command {
     Originals(originals::Originals),
     Export(export::Export),
     Bench(bench::Bench),
-    Evaluate(evaluate::Evaluate),
+    Evaluate(Box<evaluate::Evaluate>),
     Capacity(capacity::Capacity),
     Census(census::Census),
     Classic(classic::Classic),
