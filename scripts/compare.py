@@ -70,7 +70,13 @@ class Contest:
         """One sweep at a temperature: SciPy's at its best batch size, and ours."""
         sweep = partial(self.scipy.warm_sweep, temperature=1, random=np.random.default_rng(0))
         peer = min(fastest(partial(sweep, self.state(batch)), 0.2) / batch for batch in (1, 16, 64, 256))
-        ours = partial(self.memory.recall_packed, self.cues[:16], temperature=1, sweeps=20, threads=1)
+        ours = partial(
+            self.memory.recall_packed,
+            self.cues[:16],
+            temperature=1 / self.memory.field_scale,
+            sweeps=20,
+            threads=1,
+        )
         return peer, fastest(ours) / (16 * 20)
 
 

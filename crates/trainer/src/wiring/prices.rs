@@ -88,7 +88,9 @@ impl<'a> Prices<'a> {
 
     /// Notes a cohort's links, or with `sign` −1 forgets them.
     pub fn count(&mut self, cohort: &Cohort, sign: isize) {
-        let Candidates { classes, kin, .. } = self.candidates;
+        let Candidates { classes, kin, lessons, .. } = self.candidates;
+        // Nobody listens back to a readout.
+        let can_loop = lessons.targets.sources() == lessons.targets.layout.neurons();
         let own = kin.of_neuron[cohort.own()];
         for pick in &cohort.choice.picks {
             let (class, source) = (pick.class as usize, classes[pick.class as usize].kin);
@@ -96,7 +98,7 @@ impl<'a> Prices<'a> {
                 self.fan_out[class] = self.fan_out[class].wrapping_add_signed(sign);
                 self.update_common(class);
             }
-            if kin.size(own).max(kin.size(source)) <= SMALL_KIN {
+            if can_loop && kin.size(own).max(kin.size(source)) <= SMALL_KIN {
                 let (listeners, entry) = (
                     &mut self.listeners[source as usize],
                     (own, cohort.neurons.len() as f32 / kin.size(own) as f32),
