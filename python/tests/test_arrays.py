@@ -42,7 +42,7 @@ def test_nothing_is_silently_misread(memory, photos):
     for picture in np.where(photos[0], 0, 255), Image.fromarray(~photos[0]):
         assert np.array_equal(memory.recall(picture, sweeps=0).images, photos[0])
     for options in (
-        {"update": "random"},
+        {"update": "shuffled"},
         {"sweeps": -1},
         {"threads": 0},
         {"mask": photos[:2]},
@@ -164,7 +164,7 @@ def test_a_wrong_argument_is_named(memory, photos):
         for name, value in wrong.items():
             with pytest.raises((TypeError, ValueError), match=f"^{name}: "):
                 job(**{name: value})
-    with pytest.raises(TypeError, match=r"^recall\(\) got an unexpected keyword argument 'sweep'"):
+    with pytest.raises(TypeError, match=r"recall\(\) got an unexpected keyword argument 'sweep'"):
         memory.recall(photos, sweep=3)
 
 
