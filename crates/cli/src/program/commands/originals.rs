@@ -18,7 +18,7 @@ pub struct Originals {
     /// A model file
     #[arg(value_parser = args::input())]
     model: PathBuf,
-    /// The folder for <name>.png, or a .csv or .npy file
+    /// The folder for NAME.png, or a .csv or .npy file
     #[arg(short, long, value_name = "DIR", value_parser = args::output())]
     output: PathBuf,
     #[command(flatten)]
