@@ -113,8 +113,8 @@ def test_a_census_finds_the_textbook_attractors():
     assert rows["stored"]["share"] == pytest.approx(rows["negative"]["share"], abs=0.08)
     assert table.column("starts").sum() == 2000
     assert table.rows == sf.census(network, 2000, update="random", threads=1).rows
-    pair = sf.census(sf.Memory.from_weights([[0, 1], [1, 0]], shape=(2,)))
-    assert pair.rows[4]["attractor"] == "cycle" and pair.rows[4]["share"] == pytest.approx(0.5, abs=0.07)
+    pair = sf.census(sf.Memory.from_weights([[0, 1], [1, 0]], images=[[1, 1]]))
+    assert pair.column("share")[[0, 1, 4]] == pytest.approx([0.25, 0.25, 0.5], abs=0.06)
 
 
 def test_capacity_repeats_over_seeds(program):
