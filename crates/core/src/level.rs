@@ -44,7 +44,8 @@ pub fn simd(level: Level) -> fearless_simd::Level {
     level.simd
 }
 
-/// How many cues the sliced kernel holds in a vector. Every width runs on every level.
+/// How many cues the sliced kernel holds in a vector. Every width runs on every level, but WebAssembly has
+/// only the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Width {
     /// 128.
@@ -56,6 +57,9 @@ pub enum Width {
 }
 
 impl Width {
+    /// On WebAssembly, whose vectors have 128 bits, wider ones would mostly add to the download.
+    pub(crate) const WIDEST: Self = if cfg!(target_family = "wasm") { Self::Narrow } else { Self::Wide };
+
     /// The number of cues.
     pub fn lanes(self) -> usize {
         128 << self as usize

@@ -18,6 +18,7 @@ pub(crate) fn choose(compiled: &Compiled, cues: usize, options: &Options, thread
         Kernel::Scalar => true,
         _ if options.update == Update::Random => false,
         Kernel::Routed => compiled.can_route(),
+        Kernel::Sliced(width) if width > Width::WIDEST => false,
         Kernel::Sliced(_) => options.temperature == 0.0 && matches!(options.ties, None | Some(Ties::Dark)),
     };
     if let Some(kernel) = options.kernel {
@@ -38,7 +39,11 @@ pub(crate) fn choose(compiled: &Compiled, cues: usize, options: &Options, thread
 /// The narrowest vector that holds the cues, unless a state would then be far too large for the cache.
 pub(crate) fn width(cues: usize, neurons: usize, level: Level) -> Width {
     let widest = if neurons <= CACHED_NEURONS { level.width() } else { Width::Medium };
-    [Width::Narrow, Width::Medium].into_iter().find(|width| cues <= width.lanes()).unwrap_or(widest)
+    [Width::Narrow, Width::Medium]
+        .into_iter()
+        .find(|width| cues <= width.lanes())
+        .unwrap_or(widest)
+        .min(Width::WIDEST)
 }
 
 /// A sliced sweep costs the same however few of its lanes are in use. Below this many cues,

@@ -92,6 +92,8 @@ lanes!(u64x8, __m512i, _mm512_ternarylogic_epi64);
 macro_rules! with_width {
     ($width:expr, $function:ident $arguments:tt) => {
         match $width {
+            // This leaves the others out of the build.
+            _ if matches!(Width::WIDEST, Width::Narrow) => $function::<_, fearless_simd::u64x2<_>> $arguments,
             Width::Narrow => $function::<_, fearless_simd::u64x2<_>> $arguments,
             Width::Medium => $function::<_, fearless_simd::u64x4<_>> $arguments,
             Width::Wide => $function::<_, fearless_simd::u64x8<_>> $arguments,
