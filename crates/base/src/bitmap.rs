@@ -1,7 +1,5 @@
 //! One state of a network, which in two tones is simply an image.
 
-use bitvec::{order::Msb0, view::BitView};
-
 use crate::{Layout, Random, Size};
 
 /// Fills `pixels` from a packed bitmap, with 1 for dark and 0 for light.
@@ -27,6 +25,12 @@ pub fn clear_padding(neurons: usize, packed: &mut [u8]) {
 #[inline(always)]
 pub fn distance(a: &[u8], b: &[u8]) -> usize {
     count_where(a, b, |a, b| a ^ b)
+}
+
+/// The number of bits that are set in both of two packed states.
+#[inline(always)]
+pub fn overlap(a: &[u8], b: &[u8]) -> usize {
+    count_where(a, b, |a, b| a & b)
 }
 
 #[inline(always)]
@@ -193,13 +197,8 @@ impl Bitmap {
     /// The number of pixels that are dark here and in `other`, which must have the same size.
     #[inline(always)]
     pub fn count_both(&self, other: &Self) -> usize {
-        self.count_where(other, |a, b| a & b)
-    }
-
-    #[inline(always)]
-    fn count_where(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> usize {
         assert_eq!(self.layout, other.layout, "bitmaps of different layouts");
-        count_where(&self.bytes, &other.bytes, operation)
+        overlap(&self.bytes, &other.bytes)
     }
 
     /// Joins two images with a bitwise operation.
@@ -215,7 +214,8 @@ impl Bitmap {
 
     /// The number of pixels that differ from `other`, which must have the same size.
     pub fn distance(&self, other: &Self) -> usize {
-        self.count_where(other, |a, b| a ^ b)
+        assert_eq!(self.layout, other.layout, "bitmaps of different layouts");
+        distance(&self.bytes, &other.bytes)
     }
 
     /// The image with dark and light exchanged.
@@ -243,19 +243,34 @@ impl Bitmap {
             .saturating_add(dx)
             .clamp(-8 * length as isize, 8 * length as isize);
         // Move the whole string of bits, then clear the columns that wrapped round to another row.
-        let padded = [vec![0; length + 1], self.bytes.clone(), vec![0; length + 1]].concat();
+        let mut padded = vec![0; 3 * length + 2];
+        padded[length + 1..][..length].copy_from_slice(&self.bytes);
         let from = &padded[(length as isize - distance.div_euclid(8)) as usize..][..=length];
         let bits = distance.rem_euclid(8);
         let bytes =
             from.iter().zip(&from[1..]).map(|(&high, &low)| (u16::from_be_bytes([high, low]) >> bits) as u8);
         let mut moved = Self::from_bytes(self.layout, bytes.collect::<Vec<_>>());
-        let first_lost = if dx < 0 { width - lost } else { 0 };
-        let bits = &mut moved.bytes.view_bits_mut::<Msb0>()[..self.layout.neurons()];
-        bits.chunks_exact_mut(width).for_each(|row| row[first_lost..][..lost].fill(false));
+        moved.clear_ends(width, lost, dx < 0);
         // Likewise the rows that came from another plane.
-        let (pixels, lost) = (self.size().pixels(), dy.unsigned_abs().min(self.size().height()) * width);
-        let first_lost = if dy < 0 { pixels - lost } else { 0 };
-        bits.chunks_exact_mut(pixels).for_each(|plane| plane[first_lost..][..lost].fill(false));
+        moved.clear_ends(self.size().pixels(), dy.unsigned_abs().min(self.size().height()) * width, dy < 0);
         moved
+    }
+
+    /// Clears the first `count` bits of each run of `period`, or the last.
+    fn clear_ends(&mut self, period: usize, count: usize, last: bool) {
+        if count == 0 {
+            return;
+        }
+        for start in (if last { period - count } else { 0 }..self.layout.neurons()).step_by(period) {
+            let (first, end) = (start / 8, start + count - 1);
+            let (before, after) =
+                (self.bytes[first] & !(0xff >> (start % 8)), self.bytes[end / 8] & 0x7f >> (end % 8));
+            (self.bytes[first], self.bytes[end / 8]) = (0, 0);
+            if end / 8 > first + 1 {
+                self.bytes[first..end / 8].fill(0);
+            }
+            self.bytes[first] |= before;
+            self.bytes[end / 8] |= after;
+        }
     }
 }

@@ -32,7 +32,7 @@ mod text;
 mod workers;
 
 pub use array::{Access, Array};
-pub use bitmap::{Bitmap, clear_padding, distance, unpack};
+pub use bitmap::{Bitmap, clear_padding, distance, overlap, unpack};
 pub use destination::Destination;
 pub use error::{Defect, Error, Result, require, require_within};
 pub use layout::{Layout, Tones};

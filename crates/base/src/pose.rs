@@ -36,8 +36,9 @@ impl Pose {
 }
 
 fn sample(image: &Bitmap, source: impl Fn(isize, isize) -> (isize, isize) + Copy) -> Bitmap {
-    let dark: Vec<_> =
-        moved(image.layout(), source).map(|neuron| neuron.is_some_and(|neuron| image.get(neuron))).collect();
+    let mut dark = Vec::with_capacity(image.layout().neurons());
+    moved(image.layout(), source)
+        .for_each(|neuron| dark.push(neuron.is_some_and(|neuron| image.get(neuron))));
     Bitmap::from_bools(image.layout(), &dark)
 }
 

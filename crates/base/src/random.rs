@@ -25,6 +25,8 @@ pub enum Purpose {
     Direction,
     /// Standing in for unknown pixels.
     Filler,
+    /// Updating in a random order.
+    Order,
 }
 
 /// A xoshiro256++ stream. Ranges and shuffles are derived here from its raw output, so no library

@@ -115,7 +115,7 @@ impl<'a> Workers<'a> {
     {
         let total = items.len();
         let queue = Mutex::new(Some(items.enumerate()));
-        let results = Mutex::new(Vec::with_capacity(total));
+        let results = Mutex::new(Vec::from_iter((0..total).map(|_| None)));
         let next = || queue.lock().expect(POISONED).as_mut()?.next();
         let drain = || {
             while let Some((index, item)) = next() {
@@ -123,7 +123,7 @@ impl<'a> Workers<'a> {
                 if result.is_err() {
                     *queue.lock().expect(POISONED) = None;
                 }
-                results.lock().expect(POISONED).push((index, result));
+                results.lock().expect(POISONED)[index] = Some(result);
             }
         };
         match self.threads.min(total).saturating_sub(1) {
@@ -131,9 +131,7 @@ impl<'a> Workers<'a> {
             helpers @ 1.. => crate::pool::share(helpers, &drain)?,
             _ => drain(),
         }
-        let mut results = results.into_inner().expect(POISONED);
-        results.sort_unstable_by_key(|&(index, _)| index);
-        results.into_iter().map(|(_, result)| result).collect()
+        results.into_inner().expect(POISONED).into_iter().flatten().collect()
     }
 }
 

@@ -115,7 +115,25 @@ impl Damage {
 
     /// Damages the image at place `index` of a series. Each seed and index has its own noise.
     pub fn apply(&self, image: &Bitmap, seed: u64, index: usize) -> Result<Bitmap> {
+        Ok(self.prepared()?(image, seed, index))
+    }
+
+    /// Damages each image of a stack.
+    pub fn apply_all(&self, images: &Stack, seed: u64, workers: Workers) -> Result<Stack<'static>> {
+        let apply = self.prepared()?;
+        Stack::generate(images.layout(), images.len(), "damaging", workers, |index| {
+            Ok(apply(&images.get(index), seed, index))
+        })
+    }
+
+    /// [`Self::apply`], with the work that is the same for every image done.
+    fn prepared(&self) -> Result<impl Fn(&Bitmap, u64, usize) -> Bitmap> {
         self.check()?;
+        let noise = (self.noise > 0.0).then(|| Noise::new(self.noise));
+        Ok(move |image: &Bitmap, seed, index| self.damaged(image, noise.as_ref(), seed, index))
+    }
+
+    fn damaged(&self, image: &Bitmap, noise: Option<&Noise>, seed: u64, index: usize) -> Bitmap {
         let (layout, size, mut random) =
             (image.layout(), image.size(), Random::new(seed, Purpose::Damage, index));
         let mut cue = if self.pose == Pose::default() { image.clone() } else { self.pose.apply(image) };
@@ -127,41 +145,35 @@ impl Damage {
                 pixels.spread(layout.coarse(1)).with_planes_of(layout)
             }
         };
-        let (white, black) = (Bitmap::blank(layout), inverting(Bitmap::blank(size).negative()));
-        let mut lay = |tone: &Bitmap, pixels: Bitmap| cue = tone.over(&cue, &pixels.spread(layout));
+        let tone = |is_black: bool| {
+            if is_black { inverting(Bitmap::blank(size).negative()) } else { Bitmap::blank(layout) }
+        };
+        let mut lay = |tone: Bitmap, pixels: Bitmap| cue = tone.over(&cue, &pixels.spread(layout));
         let side =
-            self.side.unwrap_or_else(|| Side::ALL[Random::new(seed, Purpose::Direction, index).below(4)]);
-        for (share, paint) in [(self.paint_white, &white), (self.paint_black, &black)] {
+            || self.side.unwrap_or_else(|| Side::ALL[Random::new(seed, Purpose::Direction, index).below(4)]);
+        for (share, is_black) in [(self.paint_white, false), (self.paint_black, true)] {
             if share > 0.0 {
-                lay(paint, side.part(share, size));
+                lay(tone(is_black), side().part(share, size));
             }
         }
         if self.cluster > 0.0 {
             let patch = self.patch(size, &mut random);
-            lay(&Bitmap::random(layout, 0.5, &mut random), patch);
+            lay(Bitmap::random(layout, 0.5, &mut random), patch);
         }
-        for (share, ink) in [(self.lose_ink, &white), (self.add_ink, &black), (self.drop, &black)] {
+        for (share, is_black) in [(self.lose_ink, false), (self.add_ink, true), (self.drop, true)] {
             if share > 0.0 {
-                lay(ink, Bitmap::random(size, share, &mut random));
+                lay(tone(is_black), Bitmap::random(size, share, &mut random));
             }
         }
         if self.salt_pepper > 0.0 {
             lay(
-                &inverting(Bitmap::random(size, 0.5, &mut random)),
+                inverting(Bitmap::random(size, 0.5, &mut random)),
                 Bitmap::random(size, self.salt_pepper, &mut random),
             );
         }
         let cue =
             cue.combine(&inverting(Bitmap::random(size, self.flip, &mut random)), |bit, flip| bit ^ flip);
-        Ok(if self.noise > 0.0 { Noise::new(self.noise).apply(&cue, &mut random) } else { cue })
-    }
-
-    /// Damages each image of a stack.
-    pub fn apply_all(&self, images: &Stack, seed: u64, workers: Workers) -> Result<Stack<'static>> {
-        self.check()?;
-        Stack::generate(images.layout(), images.len(), "damaging", workers, |index| {
-            self.apply(&images.get(index), seed, index)
-        })
+        noise.map(|noise| noise.apply(&cue, &mut random)).unwrap_or(cue)
     }
 
     /// Grows a patch from a random pixel, by adding a random pixel of its rim at each step.

@@ -7,6 +7,8 @@ use sparsefield_base::{Bitmap, Random};
 pub struct Noise {
     /// For each step from −255 to 254, the chance that the noise is at most that, in 2³²nds.
     at_most: [u32; 510],
+    /// The step at which each 1,024th of the chances starts. A draw is seldom far from there.
+    starts: [u16; 1024],
 }
 
 impl Noise {
@@ -16,7 +18,12 @@ impl Noise {
             let edge = (index as f64 - 254.5) / (255.0 * deviation * std::f64::consts::SQRT_2);
             (0.5 * libm::erfc(-edge) * 2f64.powi(32)) as u32
         };
-        Self { at_most: std::array::from_fn(at_most) }
+        let (at_most, mut step) = (std::array::from_fn(at_most), 0);
+        let start = |part: usize| {
+            step += steps_below(&at_most[step..], (part as u32) << 22);
+            step as u16
+        };
+        Self { at_most, starts: std::array::from_fn(start) }
     }
 
     /// The mean of `value` over the samples that the noise makes of this one.
@@ -31,17 +38,17 @@ impl Noise {
     }
 
     pub(crate) fn apply(&self, image: &Bitmap, random: &mut Random) -> Bitmap {
-        // Where each 1,024th of the chances starts, from which the step is seldom far.
-        let starts: [u16; 1024] = std::array::from_fn(|part| {
-            self.at_most.partition_point(|&chance| chance <= (part as u32) << 22) as u16
-        });
         let mut samples = image.samples();
         for sample in &mut samples {
             let draw = (random.word() >> 32) as u32;
-            let start = usize::from(starts[draw as usize >> 22]);
-            let step = start + self.at_most[start..].iter().take_while(|&&chance| chance <= draw).count();
+            let start = usize::from(self.starts[draw as usize >> 22]);
+            let step = start + steps_below(&self.at_most[start..], draw);
             *sample = (usize::from(*sample) + step).saturating_sub(255).min(255) as u8;
         }
         Bitmap::from_samples(image.layout(), &samples)
     }
+}
+
+fn steps_below(at_most: &[u32], draw: u32) -> usize {
+    at_most.iter().take_while(|&&chance| chance <= draw).count()
 }

@@ -161,10 +161,10 @@ fn two_tone(
 ) -> Result<(Picture, Option<Tones>)> {
     let view = View { width: image.width() as usize, height: image.height() as usize, known };
     let (greys, _) = greys(&image, view);
-    let had = tones_in(&image, &greys);
-    drop(image);
     workers.heartbeat()?;
-    let cut = first_light_grey(&greys, view, workers)?;
+    let (cut, has_many) = first_light_grey(&greys, view, workers)?;
+    let had = has_many.then(|| tones_in(&image, &greys)).flatten();
+    drop(image);
     let mut picture = Picture::new(view.width, greys.iter().map(|&grey| u32::from(grey) < cut));
     known.inspect(|known| picture.hide(known));
     Ok((picture, had))

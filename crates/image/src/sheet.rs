@@ -9,7 +9,10 @@ use crate::write::{SIGNATURE, write_png};
 
 const GAP: usize = 12;
 const GLYPH: usize = 8;
-const CAPTION_HEIGHT: usize = 14;
+/// The height of a line of a caption, the room below the last, and the most lines.
+const LINE: usize = 10;
+const BELOW_CAPTION: usize = 4;
+const MOST_LINES: usize = 3;
 /// Small images are enlarged to about this width, which also leaves room for a caption.
 const PANEL_WIDTH: usize = 128;
 const BACKGROUND: u8 = 228;
@@ -18,7 +21,7 @@ const UNKNOWN: u8 = 160;
 /// One picture on a sheet.
 #[derive(Clone, Debug)]
 pub struct Panel {
-    /// The words above it. Only ASCII is drawn.
+    /// The words above it. Only ASCII is drawn, in up to three lines.
     pub caption: String,
     /// The pixels.
     pub bitmap: Bitmap,
@@ -59,22 +62,27 @@ pub fn write_sheet(path: &Path, panels: &[Panel], columns: usize) -> Result<()> 
     let size = panels[0].bitmap.size();
     let zoom = (PANEL_WIDTH / size.width().max(size.height())).max(1);
     let (inner_width, inner_height) = (size.width() * zoom, size.height() * zoom);
-    let (cell_width, cell_height) = (inner_width.max(PANEL_WIDTH) + GAP, CAPTION_HEIGHT + inner_height + GAP);
+    let cell_width = inner_width.max(PANEL_WIDTH) + GAP;
+    let per_line = cell_width / GLYPH;
+    let lines =
+        panels.iter().map(|panel| panel.caption.chars().count().div_ceil(per_line)).fold(1, usize::max);
+    let caption_height = lines.min(MOST_LINES) * LINE + BELOW_CAPTION;
+    let cell_height = caption_height + inner_height + GAP;
     let (width, height) =
         (GAP + columns.min(panels.len()) * cell_width, GAP + panels.len().div_ceil(columns) * cell_height);
     let mut canvas = vec![[BACKGROUND; 3]; width * height];
     for (index, panel) in panels.iter().enumerate() {
         let cell =
             &mut canvas[(GAP + index / columns * cell_height) * width + GAP + index % columns * cell_width..];
-        for (place, letter) in panel.caption.chars().take(cell_width / GLYPH).enumerate() {
+        for (place, letter) in panel.caption.chars().take(MOST_LINES * per_line).enumerate() {
             let glyph = BASIC_LEGACY.get(letter as usize).unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
             for (x, y) in grid(GLYPH, GLYPH).filter(|&(x, y)| glyph[y] >> x & 1 == 1) {
-                cell[y * width + place * GLYPH + x] = [0; 3];
+                cell[(place / per_line * LINE + y) * width + place % per_line * GLYPH + x] = [0; 3];
             }
         }
         let colours = panel.colours();
         for (x, y) in grid(inner_width, inner_height) {
-            cell[(CAPTION_HEIGHT + y) * width + x] = colours[y / zoom * size.width() + x / zoom];
+            cell[(caption_height + y) * width + x] = colours[y / zoom * size.width() + x / zoom];
         }
     }
     let (tones, samples) = match panels.iter().any(|panel| panel.bitmap.layout().tones().channels() > 1) {

@@ -11,9 +11,15 @@ const FAINT: f64 = 0.03;
 /// The share of the variance that lies between two clear groups. For noise it is 0.64 to 0.8.
 const CLEAR: f64 = 0.81;
 
-/// The first grey that counts as light, judged by the known pixels alone.
-pub(crate) fn first_light_grey(greys: &[u16], view: View, workers: Workers) -> Result<u32> {
-    let split = match Tones::of(greys, view, Region::NONE) {
+/// The first grey that counts as light, and whether there are more than two. Only the known pixels count.
+pub(crate) fn first_light_grey(greys: &[u16], view: View, workers: Workers) -> Result<(u32, bool)> {
+    let tones = Tones::of(greys, view, Region::NONE);
+    let has_many = matches!(tones, Tones::Many(_));
+    Ok((first_light(tones, greys, view, workers)?, has_many))
+}
+
+fn first_light(tones: Tones, greys: &[u16], view: View, workers: Workers) -> Result<u32> {
+    let split = match tones {
         Tones::Two(split) => return Ok(split.first_light),
         Tones::Many(split) if !split.is_faint || split.explained >= CLEAR => split,
         _ => return Ok(WHITE.div_ceil(2)),
@@ -58,7 +64,12 @@ impl Tones {
             return Self::One;
         }
         let is_faint = |gap: f64| gap < FAINT * f64::from(lightest);
-        let count = |run: &[u16], tone| run.iter().map(|&grey| u32::from(grey == tone)).sum::<u32>() as usize;
+        let count = |run: &[u16], tone| {
+            // Sums as narrow as the greys fill a vector best.
+            let part =
+                |part: &[u16]| usize::from(part.iter().map(|&grey| u16::from(grey == tone)).sum::<u16>());
+            run.chunks(u16::MAX.into()).map(part).sum::<usize>()
+        };
         let two_tones = runs().try_fold((0, 0), |(dark, light), run| {
             let (more_dark, more_light) = (count(run, darkest), count(run, lightest));
             (more_dark + more_light == run.len()).then_some((dark + more_dark, light + more_light))

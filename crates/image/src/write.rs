@@ -1,6 +1,6 @@
 //! Writing bitmaps.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use bitvec::{order::Msb0, view::BitView};
@@ -151,7 +151,8 @@ fn write_npy<T: npyz::AutoSerialize>(
         .flatten()
         .map(|side| side as u64)
         .collect();
-    let mut array = npyz::WriteOptions::new().default_dtype().shape(&shape).writer(out).begin_nd()?;
+    let mut array =
+        npyz::WriteOptions::new().default_dtype().shape(&shape).writer(BufWriter::new(out)).begin_nd()?;
     images.iter().try_for_each(|image| array.extend(values(&image)))?;
     array.finish()
 }

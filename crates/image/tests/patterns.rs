@@ -160,6 +160,14 @@ fn arrays_are_read_in_any_type_and_order() {
     }
     assert_eq!(read("file", pair, None).unwrap().names, ["ring", "ell"]);
     assert!(complaint("file", &stack[..stack.len() - 1]).contains("cut short"));
+    let mut neither = stack.clone();
+    *neither.last_mut().unwrap() = 64;
+    assert!(complaint("file", neither).contains("damaged"));
+    let mut archive = npz(&[("all", stack.clone())]);
+    // The central directory has an entry's checksum 16 bytes in.
+    let checksum = archive.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap() + 16;
+    archive[checksum] ^= 1;
+    assert!(complaint("file", archive).contains("damaged"));
     assert!(complaint("file", npz(&[("x", stack), ("y", rows)])).contains("differ in shape"));
     assert!(complaint("file", npy(&header("|b1", "False", "(99999, 99999)"), &[])).contains("the limit"));
 }

@@ -1,8 +1,9 @@
 //! NumPy's `.npy` and `.npz` files.
 
-use std::io::{BufReader, Read, Seek};
+use std::fmt::Display;
+use std::io::{self, BufReader, Read, Seek};
 
-use npyz::{DType, Deserialize, NpyFile, Order, TypeChar};
+use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar};
 use sparsefield_base::{Tones, Workers, listed};
 use zip::ZipArchive;
 
@@ -25,8 +26,8 @@ pub(super) fn is_npz(start: &[u8]) -> bool {
     start.starts_with(b"PK\x03\x04")
 }
 
-pub(super) fn npy(file: impl Read, framing: Framing, workers: Workers) -> Result<Patterns, Failure> {
-    Array::read(NpyFile::new(file)?, framing, workers)?.into_patterns(framing)
+pub(super) fn npy(mut file: impl Read, framing: Framing, workers: Workers) -> Result<Patterns, Failure> {
+    Array::read(&mut file, framing, workers)?.into_patterns(framing)
 }
 
 /// One array is read as if it stood alone. Several must have one shape, and each is a pattern.
@@ -36,7 +37,7 @@ pub(super) fn npz(file: impl Read + Seek, framing: Framing, workers: Workers) ->
         let entry = archive.by_index(index)?;
         let name = entry.name()?.strip_suffix(".npy").map(String::from);
         names.push(name.ok_or("this archive is not an .npz file; unpack it, or save a spreadsheet as CSV")?);
-        shapes.push(NpyFile::new(entry)?.shape().to_vec());
+        shapes.push(NpyHeader::from_reader(entry)?.shape().to_vec());
     }
     if shapes.iter().any(|shape| *shape != shapes[0]) {
         return Err(format!(
@@ -50,8 +51,10 @@ pub(super) fn npz(file: impl Read + Seek, framing: Framing, workers: Workers) ->
     }
     let mut all = Array { shape: vec![0], samples: Vec::new() };
     for index in 0..names.len() {
-        let Array { shape, mut samples } =
-            Array::read(NpyFile::new(BufReader::new(archive.by_index(index)?))?, framing, workers)?;
+        let mut entry = archive.by_index(index)?;
+        let Array { shape, mut samples } = Array::read(&mut entry, framing, workers)?;
+        // An entry's checksum is checked when its end is read.
+        io::copy(&mut entry.take(1), &mut io::sink()).map_err(damaged)?;
         all.samples.append(&mut samples);
         all.shape = (names.len() > 1).then_some(names.len()).into_iter().chain(shape).collect();
     }
@@ -64,32 +67,15 @@ fn count(shape: &[u64]) -> usize {
 }
 
 impl Array {
-    fn read(file: NpyFile<impl Read>, framing: Framing, workers: Workers) -> Result<Self, Failure> {
-        if count(file.shape()) > MOST {
+    fn read(content: &mut dyn Read, framing: Framing, workers: Workers) -> Result<Self, Failure> {
+        let mut content = BufReader::new(content);
+        let header = NpyHeader::from_reader(&mut content)?;
+        if count(header.shape()) > MOST {
             return Err(too_many());
         }
         let (shape, order): (Vec<_>, _) =
-            (file.shape().iter().map(|&side| side as usize).collect(), file.order());
-        let (dtype, mut values) = (file.dtype(), Values::new(framing.has_shades()));
-        let kind =
-            if let DType::Plain(kind) = &dtype { Some((kind.type_char(), kind.size_field())) } else { None };
-        values.are_floats = matches!(kind, Some((TypeChar::Float, _)));
-        match kind {
-            Some((TypeChar::Bool, 1)) => each(file, workers, |flag| values.push_flag(flag)),
-            Some((TypeChar::Uint, 1)) => each(file, workers, |value: u8| values.push(value.into())),
-            Some((TypeChar::Uint, 2)) => each(file, workers, |value: u16| values.push(value.into())),
-            Some((TypeChar::Uint, 4)) => each(file, workers, |value: u32| values.push(value.into())),
-            Some((TypeChar::Uint, 8)) => each(file, workers, |value: u64| values.push(value as f64)),
-            Some((TypeChar::Int, 1)) => each(file, workers, |value: i8| values.push(value.into())),
-            Some((TypeChar::Int, 2)) => each(file, workers, |value: i16| values.push(value.into())),
-            Some((TypeChar::Int, 4)) => each(file, workers, |value: i32| values.push(value.into())),
-            Some((TypeChar::Int, 8)) => each(file, workers, |value: i64| values.push(value as f64)),
-            Some((TypeChar::Float, 4)) => each(file, workers, |value: f32| values.push(value.into())),
-            Some((TypeChar::Float, 8)) => each(file, workers, |value: f64| values.push(value)),
-            _ => Err(format!("its type is {}; save it as bool, integers, float32 or float64", dtype.descr())
-                .into()),
-        }?;
-        let samples = values.into_samples();
+            (header.shape().iter().map(|&side| side as usize).collect(), header.order());
+        let samples = samples(header, content, framing, workers)?;
         Ok(Self { samples: if order == Order::C { samples } else { row_major(&samples, &shape) }, shape })
     }
 
@@ -126,6 +112,61 @@ impl Array {
     }
 }
 
+/// The values that follow a header, as samples.
+fn samples(
+    header: NpyHeader,
+    content: impl Read,
+    framing: Framing,
+    workers: Workers,
+) -> Result<Vec<u8>, Failure> {
+    let dtype = header.dtype();
+    let kind =
+        if let DType::Plain(kind) = &dtype { Some((kind.type_char(), kind.size_field())) } else { None };
+    // NumPy's images are mostly bytes, which are far quicker to take all at once.
+    match kind {
+        Some((TypeChar::Bool, 1)) => return from_flags(bytes(&header, content)?),
+        Some((TypeChar::Uint, 1)) if framing.has_shades() => return bytes(&header, content),
+        _ => {}
+    }
+    let (file, mut values) = (NpyFile::with_header(header, content), Values::new(framing.has_shades()));
+    values.are_floats = matches!(kind, Some((TypeChar::Float, _)));
+    match kind {
+        Some((TypeChar::Uint, 1)) => each(file, workers, |value: u8| values.push(value.into())),
+        Some((TypeChar::Uint, 2)) => each(file, workers, |value: u16| values.push(value.into())),
+        Some((TypeChar::Uint, 4)) => each(file, workers, |value: u32| values.push(value.into())),
+        Some((TypeChar::Uint, 8)) => each(file, workers, |value: u64| values.push(value as f64)),
+        Some((TypeChar::Int, 1)) => each(file, workers, |value: i8| values.push(value.into())),
+        Some((TypeChar::Int, 2)) => each(file, workers, |value: i16| values.push(value.into())),
+        Some((TypeChar::Int, 4)) => each(file, workers, |value: i32| values.push(value.into())),
+        Some((TypeChar::Int, 8)) => each(file, workers, |value: i64| values.push(value as f64)),
+        Some((TypeChar::Float, 4)) => each(file, workers, |value: f32| values.push(value.into())),
+        Some((TypeChar::Float, 8)) => each(file, workers, |value: f64| values.push(value)),
+        _ => {
+            Err(format!("its type is {}; save it as bool, integers, float32 or float64", dtype.descr())
+                .into())
+        }
+    }?;
+    Ok(values.into_samples())
+}
+
+fn bytes(header: &NpyHeader, content: impl Read) -> Result<Vec<u8>, Failure> {
+    let (mut bytes, length) = (Vec::new(), count(header.shape()));
+    content.take(length as u64).read_to_end(&mut bytes).map_err(damaged)?;
+    if bytes.len() < length { Err(damaged("its values end early").into()) } else { Ok(bytes) }
+}
+
+/// True is dark, whatever the tones.
+fn from_flags(flags: Vec<u8>) -> Result<Vec<u8>, Failure> {
+    if flags.iter().fold(0, |all, flag| all | flag) > 1 {
+        return Err(damaged("a bool is neither true nor false").into());
+    }
+    Ok(flags.into_iter().map(|flag| flag.wrapping_sub(1)).collect())
+}
+
+fn damaged(error: impl Display) -> String {
+    format!("it is damaged or cut short: {error}")
+}
+
 fn each<T: Deserialize>(
     file: NpyFile<impl Read>,
     workers: Workers,
@@ -135,8 +176,7 @@ fn each<T: Deserialize>(
         if index % (1 << 20) == 0 {
             workers.heartbeat()?;
         }
-        take(value.map_err(|error| format!("it is damaged or cut short: {error}"))?)
-            .map_err(|problem| format!("it has {problem}"))?;
+        take(value.map_err(damaged)?).map_err(|problem| format!("it has {problem}"))?;
     }
     Ok(())
 }

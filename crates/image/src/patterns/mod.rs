@@ -11,6 +11,7 @@ use std::path::Path;
 use image::{DynamicImage, GrayImage, RgbImage};
 use sparsefield_base::{Defect, Error, Result, Size, Workers, limits};
 
+use self::table::Dialect;
 use crate::budget::{Claim, Failure};
 use crate::framing::Framing;
 use crate::pattern::{MOST_ART_BYTES, read_text};
@@ -62,13 +63,14 @@ impl Patterns {
             let is_named_table = is_named_table(path);
             let text =
                 read_text(path, content, if is_named_table { MOST_TABLE_BYTES } else { MOST_ART_BYTES })?;
-            let is_table = table::is_table(&text) || (is_named_table && table::is_column(&text));
+            let dialect = Dialect::of(&text);
+            let is_table = dialect.is_table || (is_named_table && table::is_column(&text));
             let is_drawn =
                 art::has_own_marks(&text) || !(is_table || is_named_table && text.contains([',', ';']));
-            if art::is_art(&text) && is_drawn {
+            if is_drawn && art::is_art(&text) {
                 art::parse(&text, framing.size)
             } else if is_table || is_named_table {
-                table::parse(&text, is_named_table, framing, workers)
+                table::parse(&text, dialect, is_named_table, framing, workers)
             } else {
                 Err("it is not PNG, JPEG, BMP, GIF, WebP, TIFF, PNM or a file of patterns".into())
             }
@@ -146,7 +148,7 @@ impl Patterns {
 /// Whether a file in a folder is meant as patterns, by its name or else by its text.
 pub(crate) fn is_meant(path: &Path, content: impl BufRead) -> bool {
     let has_patterns = |text: String| {
-        art::is_art(&text) || table::is_table(&text) || (is_named_table(path) && table::is_column(&text))
+        art::is_art(&text) || Dialect::of(&text).is_table || (is_named_table(path) && table::is_column(&text))
     };
     // A table may as well be a list of labels, and `.dat` may be anything.
     let most = if is_named_table(path) { MOST_TABLE_BYTES } else { MOST_ART_BYTES };

@@ -1,6 +1,8 @@
 //! Tables with one pattern a row, as spreadsheets and scripts save them.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
+use std::io::{Cursor, SeekFrom};
 
 use csv::{ReaderBuilder, StringRecord};
 use sparsefield_base::Workers;
@@ -30,12 +32,39 @@ enum Label {
     Index,
 }
 
-/// Whether the text ends in rows of numbers that are set apart.
-pub(super) fn is_table(text: &str) -> bool {
-    // Ones with spaces between them are art in one mark.
-    let has_more_than_ones = text.contains(|c: char| c != '1' && !c.is_whitespace());
-    let (_, numbers, cells) = delimiter(text);
-    has_more_than_ones && numbers > 1 && 3 * numbers >= 2 * cells
+/// What the last lines of a text show of its form.
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    delimiter: u8,
+    /// Whether the text ends in rows of numbers that are set apart.
+    pub is_table: bool,
+}
+
+impl Dialect {
+    /// Takes the delimiter that finds the most numbers in one line.
+    pub fn of(text: &str) -> Self {
+        let lines = text.rsplit(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
+        let lines = Vec::from_iter(lines.take(SAMPLED_LINES));
+        let mut best = (b',', 0, 0);
+        for delimiter in DELIMITERS.into_iter().rev() {
+            // A reader is slow to build, and a line without a delimiter reads the same under all of them.
+            let mut table = LazyCell::new(|| reader("", delimiter));
+            for line in &lines {
+                let has = |delimiter: &u8| line.as_bytes().contains(delimiter);
+                if has(&delimiter) || (delimiter == DELIMITERS[0] && !DELIMITERS.iter().any(has)) {
+                    let record = first_record(&mut table, line).unwrap_or_default();
+                    let filled =
+                        Vec::from_iter(cells(&record, delimiter).into_iter().filter(|text| !text.is_empty()));
+                    let numbers = filled.iter().filter(|text| cell(text).is_some()).count();
+                    best = std::cmp::max_by_key(best, (delimiter, numbers, filled.len()), |found| found.1);
+                }
+            }
+        }
+        let (delimiter, numbers, cells) = best;
+        // Ones with spaces between them are art in one mark.
+        let has_more_than_ones = text.contains(|c: char| c != '1' && !c.is_whitespace());
+        Self { delimiter, is_table: has_more_than_ones && numbers > 1 && 3 * numbers >= 2 * cells }
+    }
 }
 
 /// Whether each line is one value.
@@ -47,22 +76,22 @@ pub(super) fn is_column(text: &str) -> bool {
 /// `is_named` says that the file's name is that of a table.
 pub(super) fn parse(
     text: &str,
+    Dialect { delimiter, .. }: Dialect,
     is_named: bool,
     framing: Framing,
     workers: Workers,
 ) -> Result<Patterns, Failure> {
-    let (delimiter, ..) = delimiter(text);
     let (mut values, mut names, mut length) = (Values::new(framing.has_shades()), Vec::new(), None);
     let (mut header, mut first_column) = (None::<StringRecord>, None);
-    for record in records(text, delimiter) {
+    let (mut table, mut record) = (reader(text, delimiter), StringRecord::new());
+    while table.read_record(&mut record)? {
         workers.heartbeat()?;
-        let record = record?;
         let (line, row) = (record.position().map_or(0, csv::Position::line), cells(&record, delimiter));
         if row.is_empty() {
             continue;
         }
         if length.is_none() && is_header(&row) {
-            header = Some(record);
+            header = Some(record.clone());
             continue;
         }
         let (margin, label) =
@@ -157,40 +186,35 @@ fn first_values(row: &[&str], header: Option<&StringRecord>, delimiter: u8) -> (
     (margin, label)
 }
 
-/// The delimiter that finds the most numbers in one of the last lines, with those and all its cells.
-fn delimiter(text: &str) -> (u8, usize, usize) {
-    let lines =
-        text.rsplit(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric)).take(SAMPLED_LINES);
-    let tried =
-        DELIMITERS.into_iter().rev().flat_map(|delimiter| lines.clone().map(move |line| (delimiter, line)));
-    // A reader is slow to build, and a line without a delimiter reads the same under all of them.
-    let tried = tried.filter(|&(delimiter, line)| {
-        let has = |delimiter: &u8| line.as_bytes().contains(delimiter);
-        has(&delimiter) || (delimiter == DELIMITERS[0] && !DELIMITERS.iter().any(has))
-    });
-    let counted = |(delimiter, line)| {
-        let record = records(line, delimiter).next().and_then(Result::ok).unwrap_or_default();
-        let row = cells(&record, delimiter);
-        let filled = row.iter().filter(|text| !text.is_empty());
-        (delimiter, filled.clone().filter(|text| cell(text).is_some()).count(), filled.count())
-    };
-    tried.map(counted).max_by_key(|&(_, numbers, _)| numbers).unwrap_or((b',', 0, 0))
+type Reader<'a> = csv::Reader<Cursor<&'a str>>;
+
+fn reader(text: &str, delimiter: u8) -> Reader<'_> {
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(Cursor::new(text))
 }
 
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
-    let mut reader = ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes()).into_records()
+/// Starts a reader afresh on another text.
+fn first_record<'a>(table: &mut Reader<'a>, text: &'a str) -> Option<StringRecord> {
+    *table.get_mut() = Cursor::new(text);
+    table.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
+    table.records().next()?.ok()
 }
 
 /// A row's cells, up to the last that is filled. Several spaces are one delimiter.
 fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
-    let mut row: Vec<_> =
-        record.iter().map(str::trim).filter(|text| delimiter != b' ' || !text.is_empty()).collect();
+    let mut row = Vec::with_capacity(record.len());
+    row.extend(record.iter());
+    // Looking at a whole record at once is far quicker than at each cell.
+    if record.as_slice().bytes().fold(false, |found, byte| found | !byte.is_ascii_graphic()) {
+        row.iter_mut().for_each(|text| *text = text.trim());
+    }
+    if delimiter == b' ' {
+        row.retain(|text| !text.is_empty());
+    }
     row.truncate(row.iter().rposition(|text| !text.is_empty()).map_or(0, |last| last + 1));
     row
 }
 
-#[inline]
+#[inline(always)]
 fn cell(text: &str) -> Option<Cell> {
     // Nearly every cell is one of these.
     match text.as_bytes() {
@@ -203,6 +227,7 @@ fn cell(text: &str) -> Option<Cell> {
     }
 }
 
+#[inline(never)]
 fn rare_cell(text: &str) -> Option<Cell> {
     if let Some(flag) =
         [false, true].into_iter().find(|&flag| text.eq_ignore_ascii_case(if flag { "true" } else { "false" }))

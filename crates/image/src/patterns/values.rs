@@ -40,10 +40,17 @@ impl Values {
     pub fn push(&mut self, value: f64) -> Result<(), String> {
         let fits = if self.are_shades { self.fits_shades(value) } else { self.fits_two_tones(value) };
         self.whole.push(value as u8);
-        fits.then_some(()).ok_or_else(|| match self.are_shades {
+        if fits { Ok(()) } else { Err(self.misfit(value)) }
+    }
+
+    #[cold]
+    fn misfit(&self, value: f64) -> String {
+        match self.are_shades {
             true => format!("{value}, but shades are whole numbers from 0 to 255, or else all from 0 to 1"),
-            false => format!("{value}, but two tones are 0 and 1, -1 and 1, or 0 and 255; grey and colour need their tones named"),
-        })
+            false => format!(
+                "{value}, but two tones are 0 and 1, -1 and 1, or 0 and 255; grey and colour need their tones named"
+            ),
+        }
     }
 
     /// True is dark, whatever the tones.
@@ -62,10 +69,11 @@ impl Values {
         self.other.is_none_or(|other| (other == -1.0 && !self.has_zero) || (other == 255.0 && !self.has_one))
     }
 
+    #[inline]
     fn fits_shades(&mut self, value: f64) -> bool {
-        self.has_fraction |= value.fract() != 0.0;
+        self.has_fraction |= f64::from(value as u8) != value;
         if value <= 1.0 && self.shares.len() == self.whole.len() {
-            self.shares.push((255.0 * value).round() as u8);
+            self.shares.push((255.0 * value + 0.5) as u8);
         }
         (0.0..=255.0).contains(&value) && (!self.has_fraction || self.shares.len() > self.whole.len())
     }
