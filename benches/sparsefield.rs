@@ -2,7 +2,7 @@
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use sparsefield_base::{Bitmap, Pose, Stack, Workers};
-use sparsefield_core::{Alignment, Level, Model, Network, Options, Update};
+use sparsefield_core::{Alignment, InstructionSet, Model, Network, Options, Update};
 use sparsefield_image::{Damage, ImageSet, find};
 use sparsefield_topology::Blueprint;
 use sparsefield_trainer::{Rule, Settings, train};
@@ -69,8 +69,8 @@ fn recall(criterion: &mut Criterion, photos: &ImageSet) {
         for batch in [1, 64, 8192] {
             time("sync", &learned, cues(batch, noise), Options::default());
         }
-        for level in Level::available().skip(1) {
-            time(&level.to_string(), &learned, cues(8192, noise), Options::default().with_level(level));
+        for isa in InstructionSet::available().skip(1) {
+            time(&isa.to_string(), &learned, cues(8192, noise), Options::default().with_isa(isa));
         }
         time("async", &learned, cues(8192, noise), Options::default().with_update(Update::Async));
         time("paper", &paper, cues(1024, noise), Options::default());

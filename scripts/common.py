@@ -64,4 +64,4 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def machine() -> str:
-    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, level {sf.levels()[0]}"
+    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, {sf.levels()[0]}"

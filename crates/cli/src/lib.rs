@@ -86,8 +86,8 @@ pub use sparsefield_base::{
     Bitmap, Defect, Error, Layout, Pose, Progress, Result, Size, Stack, Tones, Workers,
 };
 pub use sparsefield_core::{
-    Alignment, Catalog, Change, Closeness, Dense, DenseRule, Kernel, Level, Match, Model, Nearest, Network,
-    Options, Origin, Outcome, Recalled, Status, Step, Ties, Trace, Update, Width,
+    Alignment, Catalog, Change, Closeness, Dense, DenseRule, InstructionSet, Kernel, Match, Model, Nearest,
+    Network, Options, Origin, Outcome, Recalled, Status, Step, Ties, Trace, Update, Width,
 };
 pub use sparsefield_hardware::{Cost, Export, Format, Spread, Wires, Wiring};
 pub use sparsefield_image::{Damage, Framing, ImageSet, Side, write as write_image};

@@ -8,7 +8,7 @@ use sparsefield_base::{
 };
 use twox_hash::XxHash3_64;
 
-use crate::level::{Level, simd};
+use crate::isa::{InstructionSet, simd};
 
 /// What a recalled state turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,7 +136,7 @@ impl Catalog {
                 return Ok(Some(Nearest { image: image as usize, distance: 0 }));
             }
             let (originals, mut nearest) = (self.packed_originals().unwrap_or_default(), None::<Nearest>);
-            dispatch!(simd(Level::default()), _ => for (image, original) in originals.chunks(state.bytes().len()).enumerate() {
+            dispatch!(simd(InstructionSet::default()), _ => for (image, original) in originals.chunks(state.bytes().len()).enumerate() {
                 let distance = distance(original, state.bytes());
                 if nearest.is_none_or(|nearest| distance < nearest.distance) {
                     nearest = Some(Nearest { image, distance });

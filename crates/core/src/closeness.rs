@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 use sparsefield_base::Bitmap;
 
 use crate::catalog::Nearest;
-use crate::level::simd;
+use crate::isa::simd;
 use crate::likeness::Likeness;
 use crate::options::Options;
 
@@ -44,7 +44,8 @@ impl Change {
         let [cue, result, known] =
             [cue, result, known].map(|bitmap| bitmap.with_planes_of(cue.layout().coarse(1)));
         let cue = cue.combine(&known, |cue, known| cue & known);
-        let likeness = dispatch!(simd(options.level), _ => Likeness::of(&cue, &result, &known));
+        let likeness =
+            dispatch!(simd(options.isa), _ => Likeness::of(cue.bytes(), result.bytes(), known.bytes()));
         // A plain result correlates with nothing, so it is held against fair coins.
         let agreement = match likeness.result_is_plain() {
             true => 1.0 - 2.0 * likeness.differing() / likeness.all.max(1.0),

@@ -64,34 +64,72 @@ pub(crate) fn settle_one(
     workers: Workers,
     mut observe: impl FnMut(&Bitmap) -> Result<()>,
 ) -> Result<Outcome> {
-    let neurons = run.state().layout().neurons();
-    let mut heat = Heat::new(options, index, neurons, || run.field_scale());
-    let mut shuffle = Shuffle::new(options, index, neurons);
-    let (mut last, mut before_last, mut checkpoint) = (run.state().clone(), None, None);
-    let (mut status, mut sweeps) = (Status::Capped, 0);
-    while status == Status::Capped && sweeps < options.sweeps {
-        workers.heartbeat()?;
-        sweeps += 1;
-        let breakers = options.ties.map(|ties| tie_breakers(ties, run.state()));
-        let jolts = heat.as_mut().map(Heat::draw).or(breakers.as_deref());
-        match &mut shuffle {
-            Some(shuffle) => run.visit(shuffle.draw(), jolts, workers)?,
-            None => run.sweep(options.update, jolts, workers)?,
-        }
-        if heat.is_none() {
-            if *run.state() == last {
-                status = Status::Settled;
-            } else if shuffle.is_none()
-                && [before_last.as_ref(), checkpoint.as_ref()].contains(&Some(run.state()))
-            {
-                status = Status::Cycle;
-            }
-        }
+    let mut course = Course::new(run, index, options);
+    while !course.is_over() {
+        course.advance(run, workers)?;
         observe(run.state())?;
-        before_last = Some(std::mem::replace(&mut last, run.state().clone()));
-        if is_checkpoint(sweeps) {
-            checkpoint = Some(last.clone());
+    }
+    Ok(course.outcome(catalog))
+}
+
+/// How far one cue's recall has come.
+pub(crate) struct Course<'a> {
+    options: &'a Options<'a>,
+    heat: Option<Heat>,
+    shuffle: Option<Shuffle>,
+    last: Bitmap,
+    before_last: Option<Bitmap>,
+    checkpoint: Option<Bitmap>,
+    status: Status,
+    sweeps: u32,
+}
+
+impl<'a> Course<'a> {
+    /// For the cue at `index` of a batch.
+    pub fn new(run: &dyn Run, index: usize, options: &'a Options) -> Self {
+        let neurons = run.state().layout().neurons();
+        Self {
+            options,
+            heat: Heat::new(options, index, neurons, || run.field_scale()),
+            shuffle: Shuffle::new(options, index, neurons),
+            last: run.state().clone(),
+            before_last: None,
+            checkpoint: None,
+            status: Status::Capped,
+            sweeps: 0,
         }
     }
-    Ok(Outcome { status, sweeps, matched: catalog.recognise(last.bytes()) })
+
+    pub fn is_over(&self) -> bool {
+        self.status != Status::Capped || self.sweeps == self.options.sweeps
+    }
+
+    /// Runs one more sweep.
+    pub fn advance(&mut self, run: &mut dyn Run, workers: Workers) -> Result<()> {
+        workers.heartbeat()?;
+        self.sweeps += 1;
+        let breakers = self.options.ties.map(|ties| tie_breakers(ties, run.state()));
+        let jolts = self.heat.as_mut().map(Heat::draw).or(breakers.as_deref());
+        match &mut self.shuffle {
+            Some(shuffle) => run.visit(shuffle.draw(), jolts, workers)?,
+            None => run.sweep(self.options.update, jolts, workers)?,
+        }
+        if self.heat.is_none() {
+            let earlier = [self.before_last.as_ref(), self.checkpoint.as_ref()];
+            if *run.state() == self.last {
+                self.status = Status::Settled;
+            } else if self.shuffle.is_none() && earlier.contains(&Some(run.state())) {
+                self.status = Status::Cycle;
+            }
+        }
+        self.before_last = Some(std::mem::replace(&mut self.last, run.state().clone()));
+        if is_checkpoint(self.sweeps) {
+            self.checkpoint = Some(self.last.clone());
+        }
+        Ok(())
+    }
+
+    pub fn outcome(&self, catalog: &Catalog) -> Outcome {
+        Outcome { status: self.status, sweeps: self.sweeps, matched: catalog.recognise(self.last.bytes()) }
+    }
 }

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16, u64x8};
 use sparsefield_base::{Purpose, Random};
 
-use crate::level::{Level, simd};
+use crate::isa::{InstructionSet, simd};
 use crate::options::Options;
 
 /// Jolts come in multiples of this, which is the widest vector of neurons.
@@ -26,7 +26,7 @@ pub(crate) struct Heat {
     state: [[u64; 8]; 4],
     /// From a binary logarithm of the odds to a jolt.
     scale: f32,
-    level: Level,
+    isa: InstructionSet,
     jolts: Vec<[i32; 16]>,
 }
 
@@ -43,7 +43,7 @@ impl Heat {
             Self {
                 state: [[0; 8]; 4].map(|words| words.map(|_| random.word())),
                 scale: (options.temperature * field_scale() / 2.0 * std::f64::consts::LN_2) as f32,
-                level: options.level,
+                isa: options.isa,
                 jolts: vec![[0; 16]; neurons.next_multiple_of(PADDING) / 16],
             }
         })
@@ -51,7 +51,7 @@ impl Heat {
 
     /// A jolt for each neuron, for the next sweep.
     pub fn draw(&mut self) -> &[i32] {
-        dispatch!(simd(self.level), simd => self.refill(simd));
+        dispatch!(simd(self.isa), simd => self.refill(simd));
         self.jolts.as_flattened()
     }
 

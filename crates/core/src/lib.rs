@@ -1,7 +1,7 @@
 //! Recall in sparse Hopfield networks, and in the dense ones that they are compared with.
 //!
 //! A [`Model`] is wiring, weights and biases. It and [`Dense`] are both
-//! a [`Network`], which recalls a stack of cues. Results are the same on every instruction level,
+//! a [`Network`], which recalls a stack of cues. Results are the same on every instruction set,
 //! thread count and batch size: those of the plain code in [`mod@reference`].
 //!
 //! ```
@@ -32,8 +32,8 @@ mod engine;
 mod file;
 mod gain;
 mod heat;
+mod isa;
 mod kernel;
-mod level;
 mod likeness;
 mod lookup;
 mod mask;
@@ -53,8 +53,8 @@ pub use catalog::{Catalog, Match, Nearest};
 pub use closeness::{Change, Closeness};
 pub use dense::{Dense, DenseRule};
 pub use file::Saved;
+pub use isa::{InstructionSet, Width, simd};
 pub use kernel::rearrange::columns;
-pub use level::{Level, Width, simd};
 pub use lookup::Lookup;
 pub use model::Model;
 pub use network::{Network, Origin};

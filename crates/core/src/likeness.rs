@@ -1,9 +1,9 @@
 //! How alike a cue and an image are, over the neurons that are known of the cue.
 
 use fearless_simd::dispatch;
-use sparsefield_base::Bitmap;
+use sparsefield_base::{Bitmap, overlap};
 
-use crate::level::{Level, simd};
+use crate::isa::{InstructionSet, simd};
 
 /// [`Lookup::find`](crate::Lookup::find) for images of one bit.
 pub(crate) fn look_up(
@@ -14,8 +14,8 @@ pub(crate) fn look_up(
 ) -> Option<usize> {
     let known = known.cloned().unwrap_or_else(|| Bitmap::blank(cue.layout()).negative());
     let (cue, mut best) = (cue.combine(&known, |cue, known| cue & known), None);
-    dispatch!(simd(Level::default()), _ => {
-        let own = Likeness::of(&cue, &cue, &known);
+    dispatch!(simd(InstructionSet::default()), _ => {
+        let own = Likeness::of(cue.bytes(), cue.bytes(), known.bytes());
         for (index, image) in images.iter().enumerate() {
             let likeness = Likeness { in_result: image.count_both(&known) as f64, in_both: image.count_both(&cue) as f64, ..own };
             let score = if by_correlation { likeness.correlation() } else { -likeness.differing() };
@@ -37,14 +37,14 @@ pub(crate) struct Likeness {
 }
 
 impl Likeness {
-    /// `cue` must be light wherever it is not `known`.
+    /// Of packed states. `cue` must be light wherever it is not `known`.
     #[inline(always)]
-    pub fn of(cue: &Bitmap, result: &Bitmap, known: &Bitmap) -> Self {
+    pub fn of(cue: &[u8], result: &[u8], known: &[u8]) -> Self {
         Self {
-            all: known.count_dark() as f64,
-            in_cue: cue.count_dark() as f64,
-            in_result: result.count_both(known) as f64,
-            in_both: result.count_both(cue) as f64,
+            all: overlap(known, known) as f64,
+            in_cue: overlap(cue, cue) as f64,
+            in_result: overlap(result, known) as f64,
+            in_both: overlap(result, cue) as f64,
         }
     }
 

@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 use sparsefield_base::{Bitmap, squared_distance};
 
-use crate::level::{Level, simd};
+use crate::isa::{InstructionSet, simd};
 use crate::likeness::look_up;
 
 /// Some images, ready to be compared with cues: bit by bit in two tones, and otherwise by samples.
@@ -33,7 +33,7 @@ impl<'a> Lookup<'a> {
         };
         let cue = known.map_or_else(|| cue.samples(), |known| shown(&cue.samples(), known));
         let mut best = None;
-        dispatch!(simd(Level::default()), _ => for (index, image) in self.samples.iter().enumerate() {
+        dispatch!(simd(InstructionSet::default()), _ => for (index, image) in self.samples.iter().enumerate() {
             let part = known.map(|known| shown(image, known));
             let image = part.as_ref().unwrap_or(image);
             let score = if by_correlation { projection(&cue, image) } else { -(squared_distance(&cue, image) as f64) };

@@ -11,7 +11,6 @@ use crate::engine::{HasEngine, Hidden};
 use crate::matrix::Matrix;
 use crate::network::{Network, Origin};
 use crate::options::{Kernel, Options};
-use crate::plan;
 use crate::sparse::Sparse;
 
 /// Wiring, integer weights and biases, with a catalog of the images that they store.
@@ -68,7 +67,7 @@ impl Model {
 
     /// The kernel that a call with this many cues would run on now.
     pub fn plan(&self, cues: usize, options: &Options, workers: Workers) -> Result<Kernel> {
-        plan::choose(&self.sparse.compiled, cues, options, workers.threads())
+        self.sparse.call(cues, options, workers.threads()).kernel()
     }
 
     /// Writes the N×(N+1) matrix in Matrix Market form. A row is a receiving neuron, and the last

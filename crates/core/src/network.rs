@@ -193,7 +193,7 @@ fn prepare(
     };
     let aligned = workers.map("aligning", 0..cues.len(), |index| {
         let inner = if cues.len() == 1 { workers } else { workers.alone() };
-        align(engine, &cues.get(index), &options.known(layout, index), range, options.level, inner)
+        align(engine, &cues.get(index), &options.known(layout, index), range, options.isa, inner)
     })?;
     let (upright, poses): (Vec<_>, _) = aligned.into_iter().unzip();
     Ok((Some(Stack::collect(layout, upright)), Some(poses)))

@@ -2,7 +2,7 @@
 
 use sparsefield_base::{Bitmap, Layout, Result, Stack, limits, require, require_within, setters};
 
-use crate::level::{Level, Width};
+use crate::isa::{InstructionSet, Width};
 
 /// The order in which a sweep updates the neurons.
 #[derive(
@@ -41,6 +41,8 @@ pub enum Kernel {
     Scalar,
     /// One cue, with its neurons side by side in vectors.
     Routed,
+    /// Up to 32 cues, which share each fetch along a link. It is for `sync` updates.
+    Gathered,
     /// Many cues, side by side in vectors.
     Sliced(Width),
 }
@@ -90,8 +92,8 @@ pub struct Options<'a> {
     /// The place of the first cue in a longer series that is recalled in parts. Each cue draws on
     /// the random stream of its place.
     pub first_cue: usize,
-    /// The instruction level to run on.
-    pub level: Level,
+    /// The instruction set to run on.
+    pub isa: InstructionSet,
     /// The kernel for a sparse network to run on. By default, [`Model::plan`](crate::Model::plan) chooses.
     pub kernel: Option<Kernel>,
 }
@@ -107,7 +109,7 @@ impl Default for Options<'_> {
             temperature: 0.0,
             seed: 0,
             first_cue: 0,
-            level: Level::default(),
+            isa: InstructionSet::default(),
             kernel: None,
         }
     }
@@ -120,7 +122,7 @@ impl<'a> Options<'a> {
         with_temperature => temperature: f64;
         with_seed => seed: u64;
         with_first_cue => first_cue: usize;
-        with_level => level: Level;
+        with_isa => isa: InstructionSet;
         ?with_ties => ties: Ties;
         ?with_mask => mask: Stack<'a>;
         ?with_align => align: Alignment;

@@ -14,8 +14,7 @@ impl Shuffle {
     /// For the cue at `index` of a batch. There is none for a fixed order.
     pub fn new(options: &Options, index: usize, neurons: usize) -> Option<Self> {
         (options.update == Update::Random).then(|| Self {
-            // The seed's complement keeps this stream apart from the jolts'.
-            random: Random::new(!options.seed, Purpose::Heat, options.first_cue + index),
+            random: Random::new(options.seed, Purpose::Order, options.first_cue + index),
             order: (0..neurons).collect(),
         })
     }

@@ -3,17 +3,17 @@
 use sparsefield_base::{Bitmap, Layout, Result, Stack, Workers, zeros};
 
 use crate::catalog::Catalog;
-use crate::dynamics::{Run, settle_each};
+use crate::dynamics::{Course, Run, settle_each};
 use crate::engine::{Engine, one_by_one};
+use crate::isa::{InstructionSet, Width};
 use crate::kernel::fields::fields;
 use crate::kernel::fill::{Masked, fill};
-use crate::kernel::{Compiled, Single, batch};
-use crate::level::{Level, Width};
+use crate::kernel::{Compiled, Single, batch, gathered};
 use crate::mask;
 use crate::matrix::Matrix;
 use crate::options::{Kernel, Options};
 use crate::outcome::Outcome;
-use crate::plan::{self, Demand};
+use crate::plan::{Call, Demand};
 
 pub(crate) struct Sparse {
     pub compiled: Compiled,
@@ -25,6 +25,10 @@ impl Sparse {
         Self { compiled: Compiled::new(matrix), demand: Demand::default() }
     }
 
+    pub fn call<'a>(&'a self, cues: usize, options: &'a Options, threads: usize) -> Call<'a> {
+        Call { compiled: &self.compiled, cues, options, threads }
+    }
+
     fn single(
         &self,
         cue: Bitmap,
@@ -32,8 +36,8 @@ impl Sparse {
         options: &Options,
         workers: Workers,
     ) -> Result<Box<dyn Run + '_>> {
-        let routed = (kernel == Kernel::Routed).then(|| self.compiled.routed(workers)).transpose()?;
-        Ok(Box::new(Single::new(&self.compiled, routed, cue, options.level)))
+        let routed = (kernel != Kernel::Scalar).then(|| self.compiled.routed(workers)).transpose()?;
+        Ok(Box::new(Single::new(&self.compiled, routed, cue, options.isa)))
     }
 
     fn fill_sliced(
@@ -41,7 +45,7 @@ impl Sparse {
         cues: &Stack,
         masks: &Stack,
         width: Width,
-        level: Level,
+        isa: InstructionSet,
         workers: Workers,
     ) -> Result<Stack<'static>> {
         let (step, filler) = (width.lanes() * cues.layout().bytes(), mask::filler(cues.layout()));
@@ -55,10 +59,49 @@ impl Sparse {
                 } else {
                     &masks.bytes()[batch * step..][..cues.len()]
                 };
-                fill(&self.compiled, Masked { cues, masks, filler: &filler }, width, level, workers, filled)
+                fill(&self.compiled, Masked { cues, masks, filler: &filler }, width, isa, workers, filled)
             },
         )?;
         Stack::from_bytes(cues.layout(), filled)
+    }
+
+    fn settle_gathered(
+        &self,
+        cues: &Stack,
+        options: &Options,
+        catalog: &Catalog,
+        workers: Workers,
+        images: &mut [u8],
+    ) -> Result<Vec<Outcome>> {
+        let (routed, stride) = (self.compiled.routed(workers)?, cues.layout().bytes());
+        let size = cues.len().div_ceil(workers.threads()).clamp(1, gathered::CUES);
+        let ended =
+            workers.map("recalling", images.chunks_mut(size * stride).enumerate(), |(group, images)| {
+                let start = |index| {
+                    let run = Single::new(&self.compiled, Some(routed), cues.get(index), options.isa);
+                    (Course::new(&run, index, options), run)
+                };
+                let mut all = Vec::from_iter((group * size..).take(images.len() / stride).map(start));
+                loop {
+                    let going = all.iter_mut().filter(|(course, _)| !course.is_over());
+                    let (courses, mut runs): (Vec<_>, Vec<_>) =
+                        going.map(|(course, run)| (course, run)).unzip();
+                    if runs.is_empty() {
+                        break;
+                    }
+                    Single::look_ahead(&mut runs, routed, options.isa)?;
+                    courses
+                        .into_iter()
+                        .zip(runs)
+                        .try_for_each(|(course, run)| course.advance(run, workers))?;
+                }
+                let finish = |((course, run), image): (&(Course, Single), &mut [u8])| {
+                    image.copy_from_slice(run.state().bytes());
+                    course.outcome(catalog)
+                };
+                Ok(Vec::from_iter(all.iter().zip(images.chunks_mut(stride)).map(finish)))
+            })?;
+        Ok(ended.concat())
     }
 
     fn settle_sliced(
@@ -75,10 +118,8 @@ impl Sparse {
             cues.bytes().chunks(width.lanes() * stride).zip(images.chunks_mut(width.lanes() * stride));
         let ended = workers.map("recalling", batches, |(cues, images)| {
             // The last batch may be short enough for narrower vectors.
-            let own = match plan::choose(&self.compiled, cues.len() / stride, options, 1)? {
-                Kernel::Sliced(own) => own.min(width),
-                _ => Width::Narrow,
-            };
+            let own =
+                if options.kernel.is_some() { width } else { width.min(Width::holding(cues.len() / stride)) };
             let mut outcomes = batch::settle(&self.compiled, cues, own, options, workers, images)?;
             for (outcome, image) in outcomes.iter_mut().zip(images.chunks(stride)) {
                 outcome.iter_mut().for_each(|outcome| outcome.matched = catalog.recognise(image));
@@ -125,7 +166,7 @@ impl Engine for Sparse {
     }
 
     fn start(&self, cue: Bitmap, options: &Options, workers: Workers) -> Result<Box<dyn Run + '_>> {
-        self.single(cue, plan::choose(&self.compiled, 1, options, 1)?, options, workers)
+        self.single(cue, self.call(1, options, 1).kernel()?, options, workers)
     }
 
     fn fill(
@@ -135,13 +176,11 @@ impl Engine for Sparse {
         options: &Options,
         workers: Workers,
     ) -> Result<Stack<'static>> {
-        // Filling is `sync` and cold, whatever recall will be.
-        let options = Options { level: options.level, kernel: options.kernel, ..Options::default() };
-        match plan::choose(&self.compiled, cues.len(), &options, workers.threads())? {
-            Kernel::Sliced(width) => self.fill_sliced(cues, masks, width, options.level, workers),
-            Kernel::Routed => {
+        match self.call(cues.len(), options, workers.threads()).kernel_to_fill()? {
+            Kernel::Sliced(width) => self.fill_sliced(cues, masks, width, options.isa, workers),
+            Kernel::Routed | Kernel::Gathered => {
                 let routed = self.compiled.routed(workers)?;
-                mask::fill_each(|state, _| routed.signs(state, options.level), cues, masks, workers)
+                mask::fill_each(|state, _| routed.signs(state, options.isa), cues, masks, workers)
             }
             Kernel::Scalar => mask::fill_each(
                 |state, unknown| mask::signs(self, state, unknown, workers),
@@ -160,9 +199,11 @@ impl Engine for Sparse {
         workers: Workers,
         images: &mut [u8],
     ) -> Result<Vec<Outcome>> {
-        self.demand.meet(&self.compiled, cues.len(), options, workers)?;
-        match plan::choose(&self.compiled, cues.len(), options, workers.threads())? {
+        let call = self.call(cues.len(), options, workers.threads());
+        self.demand.meet(call, workers)?;
+        match call.kernel()? {
             Kernel::Sliced(width) => self.settle_sliced(cues, width, options, catalog, workers, images),
+            Kernel::Gathered => self.settle_gathered(cues, options, catalog, workers, images),
             kernel => settle_each(
                 |cue| self.single(cue, kernel, options, workers),
                 cues,

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparsefield_base::{Bitmap, Purpose, Random, Size, Stack, Workers};
 use sparsefield_core::{
-    Catalog, Kernel, Level, Model, Network, Options, Status, Ties, Update, Width, reference,
+    Catalog, InstructionSet, Kernel, Model, Network, Options, Status, Ties, Update, Width, reference,
 };
 use sparsefield_topology::{Blueprint, Topology};
 
@@ -37,9 +37,10 @@ fn cues(size: Size, count: usize, dark: impl Fn(usize) -> f64) -> Stack<'static>
     )
 }
 
-const KERNELS: [Kernel; 5] = [
+const KERNELS: [Kernel; 6] = [
     Kernel::Scalar,
     Kernel::Routed,
+    Kernel::Gathered,
     Kernel::Sliced(Width::Narrow),
     Kernel::Sliced(Width::Medium),
     Kernel::Sliced(Width::Wide),
@@ -49,7 +50,7 @@ fn check(model: &Model, cues: &Stack, update: Update, sweeps: u32) -> Vec<Status
     check_masked(model, cues, None, update, sweeps)
 }
 
-/// Returns the statuses, after checking each kernel on each level, and the planned one on three threads.
+/// Returns the statuses, after checking each kernel on each instruction set, and the planned one on three threads.
 fn check_masked(
     model: &Model,
     cues: &Stack,
@@ -64,22 +65,26 @@ fn check_masked(
     });
     let (images, endings): (Vec<_>, Vec<_>) =
         expected.map(|(image, status, sweeps)| (image, (status, sweeps))).unzip();
-    for (kernel, threads) in KERNELS.into_iter().map(|kernel| (Some(kernel), 1)).chain([(None, 3)]) {
-        for level in Level::available().take(if kernel == Some(Kernel::Scalar) { 1 } else { usize::MAX }) {
+    let can_gather = update == Update::Sync && model.layout().neurons() <= 1 << 16;
+    let kernels = KERNELS.into_iter().filter(|&kernel| kernel != Kernel::Gathered || can_gather);
+    for (kernel, threads) in kernels.map(|kernel| (Some(kernel), 1)).chain([(None, 3)]) {
+        for isa in
+            InstructionSet::available().take(if kernel == Some(Kernel::Scalar) { 1 } else { usize::MAX })
+        {
             let options = Options::default()
                 .with_update(update)
                 .with_sweeps(sweeps)
-                .with_level(level)
+                .with_isa(isa)
                 .with_kernel(kernel)
                 .with_mask(masks.clone());
             let recalled = model.recall(cues, &options, Workers::new(Some(threads)).unwrap()).unwrap();
             assert!(
                 recalled.images == Stack::collect(cues.layout(), &images),
-                "pixels of {kernel:?} on {level}"
+                "pixels of {kernel:?} on {isa}"
             );
             let found: Vec<_> =
                 recalled.outcomes.iter().map(|outcome| (outcome.status, outcome.sweeps)).collect();
-            assert_eq!(found, endings, "{kernel:?} on {level}");
+            assert_eq!(found, endings, "{kernel:?} on {isa}");
         }
     }
     endings.into_iter().map(|(status, _)| status).collect()
@@ -90,8 +95,8 @@ fn sign(random: &mut Random) -> i8 {
     if random.below(8) == 0 { -1 } else { 1 }
 }
 
-const BATCHES: [usize; 20] =
-    [0, 1, 2, 10, 11, 12, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1024, 1025];
+const BATCHES: [usize; 23] =
+    [0, 1, 2, 10, 11, 12, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1024, 1025];
 const UPDATES: [Update; 2] = [Update::Sync, Update::Async];
 
 proptest! {
@@ -142,14 +147,15 @@ fn at_a_temperature_every_kernel_and_batch_agrees_with_the_reference() {
             let expected = Vec::from_iter(
                 cues.iter().enumerate().map(|(index, cue)| reference::heat(&model, &cue, index, &warm)),
             );
-            for (kernel, level) in
-                KERNELS[..2].iter().flat_map(|&kernel| Level::available().map(move |level| (kernel, level)))
+            for (kernel, isa) in KERNELS[..2]
+                .iter()
+                .flat_map(|&kernel| InstructionSet::available().map(move |isa| (kernel, isa)))
             {
-                let options = warm.clone().with_kernel(kernel).with_level(level);
+                let options = warm.clone().with_kernel(kernel).with_isa(isa);
                 let all = model.recall(&cues, &options, Workers::default()).unwrap();
                 assert!(
                     all.images == Stack::collect(size, &expected),
-                    "{kernel:?} on {level} at {temperature}"
+                    "{kernel:?} on {isa} at {temperature}"
                 );
                 let alone =
                     model.recall(&Stack::from(&cues.get(13)), &options.with_first_cue(13), Workers::SERIAL);
@@ -248,6 +254,15 @@ fn the_widest_weights_do_not_overflow() {
     }
 }
 
+#[test]
+fn a_last_batch_has_a_lane_for_each_cue_although_alone_it_would_be_gathered() {
+    let size = Size::new(16, 16).unwrap();
+    let model = model(size, 7, 2, |random| 127 * sign(random), |_| 0);
+    model.prepare(Workers::SERIAL).unwrap();
+    assert_eq!(model.plan(200, &Options::default(), Workers::SERIAL).unwrap(), Kernel::Gathered);
+    check(&model, &cues(size, 1024 + 200, |_| 0.5), Update::Sync, 5);
+}
+
 /// Each neuron copies the one before it, so any cue goes round with a period of at most `length`.
 fn ring(length: usize) -> Model {
     let sources = (0..length).map(|neuron| ((neuron + length - 1) % length) as u32).collect();
@@ -281,6 +296,15 @@ fn stragglers_get_the_same_result_as_on_their_own() {
 }
 
 #[test]
+fn the_largest_network_that_is_gathered_reaches_its_last_neurons() {
+    let (size, gathered) = (Size::new(256, 256).unwrap(), Options::default().with_kernel(Kernel::Gathered));
+    check(&model(size, 3, 2, sign, |_| 0), &cues(size, 8, |_| 0.5), Update::Sync, 2);
+    assert!(
+        model(Size::new(257, 256).unwrap(), 3, 2, sign, |_| 0).plan(8, &gathered, Workers::SERIAL).is_err()
+    );
+}
+
+#[test]
 fn the_plan_follows_the_call_and_what_is_prepared() {
     let (sync, model) = (Options::default(), ring(90));
     let plan = |model: &Model, cues, options: &Options| model.plan(cues, options, Workers::SERIAL).unwrap();
@@ -292,6 +316,11 @@ fn the_plan_follows_the_call_and_what_is_prepared() {
     model.prepare(Workers::SERIAL).unwrap();
     let warm = sync.clone().with_temperature(1.0);
     assert_eq!([plan(&model, 1, &sync), plan(&model, 1000, &warm)], [Kernel::Routed; 2]);
+    assert_eq!(
+        [7, 8, 32].map(|cues| plan(&model, cues, &sync)),
+        [Kernel::Routed, Kernel::Gathered, Kernel::Gathered]
+    );
+    assert!(model.plan(8, &warm.clone().with_kernel(Kernel::Gathered), Workers::SERIAL).is_err());
     assert!(model.plan(1, &warm.with_kernel(Kernel::Sliced(Width::Wide)), Workers::SERIAL).is_err());
 
     // A caller who comes back is prepared for without asking.
@@ -300,6 +329,9 @@ fn the_plan_follows_the_call_and_what_is_prepared() {
         model.recall(&cues(model.size(), 1, |_| 0.5), &sync, Workers::SERIAL).unwrap();
         assert_eq!(plan(&model, 1, &sync), if call < 8 { Kernel::Scalar } else { Kernel::Routed });
     }
+    let model = ring(90);
+    (0..9).for_each(|_| drop(model.recall(&cues(model.size(), 20, |_| 0.5), &sync, Workers::SERIAL)));
+    assert_eq!(plan(&model, 20, &sync), Kernel::Gathered);
 }
 
 #[test]

@@ -38,9 +38,9 @@ mod _native {
         py.detach(|| sparsefield::program::run(arguments))
     }
 
-    /// The instruction levels that this CPU can run, fastest first.
+    /// The instruction sets that this CPU can run, fastest first.
     #[pyo3::pyfunction]
     fn levels() -> Vec<String> {
-        sparsefield_core::Level::available().map(|level| level.to_string()).collect()
+        sparsefield_core::InstructionSet::available().map(|level| level.to_string()).collect()
     }
 }

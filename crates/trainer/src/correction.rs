@@ -30,7 +30,7 @@ pub(crate) fn hebb(own: usize, neuron: &mut Neuron, Job { targets, settings, .. 
 pub(crate) fn correct(neurons: &mut [(usize, &mut Neuron)], job: Job) -> Result<Vec<usize>> {
     let Job { targets, settings, workers } = job;
     let curves = workers.map("correcting", neurons.chunks_mut(LANES), |group| {
-        Ok(dispatch!(simd(settings.level), _ => correct_group(group, targets, settings)))
+        Ok(dispatch!(simd(settings.isa), _ => correct_group(group, targets, settings)))
     })?;
     Ok((0..=settings.epochs).map(|epoch| curves.iter().map(|curve| curve[epoch]).sum()).collect())
 }

@@ -66,8 +66,9 @@ fn core_planes(job: Job, before: Option<&Model>) -> Result<Planes> {
     {
         let core = top.with((0..bits).filter(|&bit| in_use[bit]).chain(fine.clone()));
         if core.layout().neurons() >= wanted
-            && alike_in(&top, job)? <= images.len() / CORE_EXCEPTIONS
-            && alike_in(&core, job)? == 0
+            && let alike = alike_in(&top, job)?
+            && alike <= images.len() / CORE_EXCEPTIONS
+            && (alike == 0 || (core != top && alike_in(&core, job)? == 0))
         {
             return Ok(core);
         }
@@ -78,8 +79,8 @@ fn core_planes(job: Job, before: Option<&Model>) -> Result<Planes> {
 /// Whether a bit differs from one image to the next almost as if by chance, as the lowest does in photos.
 fn is_grainy(bit: usize, Job { targets, .. }: Job) -> bool {
     let planes = Planes::of(targets.layout, [bit]);
-    let differing =
-        targets.images.windows(2).map(|pair| planes.cut(&pair[0]).distance(&planes.cut(&pair[1])));
+    let parts = Vec::from_iter(targets.images.iter().map(|image| planes.cut(image)));
+    let differing = parts.windows(2).map(|pair| pair[0].distance(&pair[1]));
     differing.sum::<usize>() as f64 >= GRAINY * (targets.count() * targets.layout.samples()) as f64
 }
 

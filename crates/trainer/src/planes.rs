@@ -41,6 +41,10 @@ impl Planes {
         if layout == self.whole {
             return image.clone();
         }
+        if samples.is_multiple_of(8) {
+            let planes = self.bits.iter().map(|bit| &image.bytes()[bit * samples / 8..][..samples / 8]);
+            return Bitmap::from_bytes(layout, Vec::from_iter(planes).concat());
+        }
         let mut dark = vec![0; self.whole.neurons()];
         unpack(image.bytes(), &mut dark);
         let planes =

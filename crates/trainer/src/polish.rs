@@ -41,7 +41,7 @@ pub(crate) fn polish(neurons: &mut [Neuron], varying: &[usize], job: Job) -> Res
     for step in 0..POLISH_STEPS {
         job.workers.report("polishing", step, POLISH_STEPS)?;
         let ((cues, nearest), progress) = (draw(&images, &mut random), step as f32 / POLISH_STEPS as f32);
-        let gradient = dispatch!(simd(job.settings.level), simd => {
+        let gradient = dispatch!(simd(job.settings.isa), simd => {
             let sweeps = network.sweep(simd, cues, if progress < 0.5 { POLISH_SWEEPS.0 } else { POLISH_SWEEPS.1 });
             network.gradient(simd, &sweeps, &nearest, (EARLY_SWEEPS.0 * (1.0 - 3.0 * progress)).max(EARLY_SWEEPS.1))
         });

@@ -1,7 +1,7 @@
 //! What a caller can choose about training.
 
 use sparsefield_base::{Layout, Result, require, require_within};
-use sparsefield_core::Level;
+use sparsefield_core::InstructionSet;
 use sparsefield_image::Framing;
 use sparsefield_topology::{Topology, check_links};
 
@@ -46,9 +46,9 @@ pub struct Settings {
     pub epochs: usize,
     /// Seeds every random choice.
     pub seed: u64,
-    /// The instruction level to run on.
+    /// The instruction set to run on.
     #[serde(skip)]
-    pub level: Level,
+    pub isa: InstructionSet,
     /// Leave the original images out of the model.
     pub bare: bool,
 }
@@ -66,7 +66,7 @@ impl Default for Settings {
             hebbian_start: true,
             epochs: 60,
             seed: 0,
-            level: Level::default(),
+            isa: InstructionSet::default(),
             bare: false,
         }
     }
@@ -78,7 +78,7 @@ impl Settings {
         with_hebbian_start => hebbian_start: bool;
         with_epochs => epochs: usize;
         with_seed => seed: u64;
-        with_level => level: Level;
+        with_isa => isa: InstructionSet;
         with_bare => bare: bool;
         ?with_rule => rule: Rule;
         ?with_topology => topology: Topology;

@@ -72,7 +72,7 @@ impl Trial {
         let Job { targets, settings, workers } = job;
         let (images, seed) = (&targets.images, !settings.seed ^ (round as u64) << 40);
         let (cues, step) = (self.cues_each * images.len(), (BATCH_BITS / job.neurons()).clamp(128, 4096));
-        let options = Options::default().with_sweeps(self.sweeps).with_level(settings.level);
+        let options = Options::default().with_sweeps(self.sweeps).with_isa(settings.isa);
         let (originals, mut cases) = (targets.originals(), Vec::with_capacity(cues));
         let lookup = Lookup::new(originals);
         for first in (0..cues).step_by(step) {

@@ -4,7 +4,7 @@ mod common;
 
 use common::*;
 use sparsefield_base::{Bitmap, Pose, Size, Stack, Workers};
-use sparsefield_core::{Alignment, Catalog, Level, Match, Network, Options};
+use sparsefield_core::{Alignment, Catalog, InstructionSet, Match, Network, Options};
 use sparsefield_image::{Damage, Side};
 use sparsefield_topology::Blueprint;
 use sparsefield_trainer::{Advice, Rule, Settings, Trained, train};
@@ -55,7 +55,10 @@ fn one_sided_damage_is_undone_without_a_mask() {
 #[test]
 fn alignment_finds_the_pose_of_coarse_and_fine_images() {
     let drawings = folder("samples/drawings", 7, Size::DEFAULT);
-    for images in [photos(), drawings, patterns(Size::DEFAULT, 7)] {
+    let large = Size::new(256, 192).unwrap();
+    for images in
+        [photos(), drawings, patterns(Size::DEFAULT, 7), folder("images", 7, large), patterns(large, 7)]
+    {
         let model = trained(&images, Settings::default()).model;
         for (image, pose) in
             [(0, Pose { dx: -12, dy: 9, degrees: 19.3 }), (5, Pose { dx: 3, dy: -7, degrees: -6.6 })]
@@ -190,16 +193,17 @@ fn model_bytes_are_the_same_on_every_machine_thread_count_and_level() {
         (&crowded, &local),
         (&tiny, &learned),
     ] {
-        let checksums = Level::available().zip([1, 2, 3].into_iter().cycle()).map(|(level, threads)| {
-            let (names, workers) =
-                (Catalog::numbered_names(images.len()), Workers::new(Some(threads)).unwrap());
-            crc32fast::hash(
-                &train(&names, images, &settings.clone().with_level(level), workers)
-                    .unwrap()
-                    .model
-                    .to_bytes(),
-            )
-        });
+        let checksums =
+            InstructionSet::available().zip([1, 2, 3].into_iter().cycle()).map(|(isa, threads)| {
+                let (names, workers) =
+                    (Catalog::numbered_names(images.len()), Workers::new(Some(threads)).unwrap());
+                crc32fast::hash(
+                    &train(&names, images, &settings.clone().with_isa(isa), workers)
+                        .unwrap()
+                        .model
+                        .to_bytes(),
+                )
+            });
         let mut checksums: Vec<_> = checksums.collect();
         checksums.dedup();
         found.extend(checksums);

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use sparsefield_base::{Destination, Layout, Size, Tones, Workers, limits, require_within};
-use sparsefield_core::{Alignment, Level, Options, Ties, Update};
+use sparsefield_core::{Alignment, InstructionSet, Options, Ties, Update};
 use sparsefield_image::{Found, Framing, ImageSet};
 use sparsefield_lab::Table;
 use sparsefield_topology::{Blueprint, Family};
@@ -132,9 +132,9 @@ pub struct SweepArgs {
     /// Most sweeps to run
     #[arg(long, value_name = "N", default_value_t = Options::default().sweeps)]
     sweeps: u32,
-    /// Instruction level: avx512, avx2, sse4.2, neon or portable [default: the fastest]
-    #[arg(long)]
-    level: Option<Level>,
+    /// Instruction set: avx512, avx2, sse4.2, neon or portable [default: the fastest]
+    #[arg(long = "level", value_name = "SET")]
+    isa: Option<InstructionSet>,
 }
 
 impl SweepArgs {
@@ -143,7 +143,7 @@ impl SweepArgs {
             .with_update(self.update)
             .with_ties(self.ties)
             .with_sweeps(self.sweeps)
-            .with_level(self.level.unwrap_or_default())
+            .with_isa(self.isa.unwrap_or_default())
     }
 }
 

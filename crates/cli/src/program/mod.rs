@@ -56,6 +56,7 @@ fn command() -> clap::Command {
 ///
 /// It takes the process over: it handles signals, and exits by itself after `--help` or a usage error.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = networks::with_rules_attached(arguments);
     let matches = command().get_matches_from(["sparsefield".into()].into_iter().chain(arguments));
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::tidy_up_on_exit();

@@ -1,5 +1,6 @@
 //! The network that a command works on: a model file, or a dense network of some images.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -24,6 +25,21 @@ pub struct DenseArgs {
     /// Size of the dense network, if there is no model [default: as for train]
     #[arg(long, value_name = "WxH", requires = "dense")]
     pub size: Option<Size>,
+}
+
+/// Turns `--dense RULE` into `--dense=RULE`. What follows `--dense` is otherwise a path, so clap cannot.
+pub fn with_rules_attached(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut attached: Vec<OsString> = Vec::new();
+    for argument in arguments {
+        let are_rules = argument.to_string_lossy().split(',').all(|rule| rule.parse::<DenseRule>().is_ok());
+        match attached.last_mut() {
+            Some(last) if last == "--dense" && are_rules && !Path::new(&argument).exists() => {
+                last.extend(["=".into(), argument]);
+            }
+            _ => attached.push(argument),
+        }
+    }
+    attached
 }
 
 impl DenseArgs {

@@ -7,8 +7,8 @@ use std::array;
 use fearless_simd::dispatch;
 use sparsefield_base::{Bitmap, Layout, Result, Stack, Workers, distance, room_for};
 
+use crate::isa::{InstructionSet, simd};
 use crate::kernel::rearrange::columns;
-use crate::level::{Level, simd};
 
 /// The spins of the eight images in a byte of a column.
 static SPINS: [[f64; 8]; 256] = {
@@ -50,7 +50,7 @@ impl Patterns {
             Bitmap::from_bools(self.layout(), &Vec::from_iter(state.iter().map(|&spin| spin > floor)))
         });
         let (has_silent, mut overlaps) = (low != high, Vec::with_capacity(self.images.len()));
-        dispatch!(simd(Level::default()), _ => for image in self.images.bytes().chunks(low.bytes().len()) {
+        dispatch!(simd(InstructionSet::default()), _ => for image in self.images.bytes().chunks(low.bytes().len()) {
             let first = distance(image, low.bytes());
             let second = if has_silent { distance(image, high.bytes()) } else { first };
             overlaps.push(state.len() as f64 - (first + second) as f64);

@@ -1,6 +1,8 @@
 //! A threshold neuron as a circuit on bits, evaluated in every lane at once: it counts its terms,
 //! and compares the count with its [`Threshold`].
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 use super::lanes::Lanes;
@@ -71,27 +73,32 @@ impl<V: Copy, const P: usize> Counter<V, P> {
         self.0[0] = V::splat(self.0[0].token(), 0);
     }
 
-    /// Adds the bit that `term` gives for each item, in a carry-save tree.
+    /// Adds `count` bits in a carry-save tree. `part` looks up a few of them, and `term` gives one of those.
     #[inline(always)]
-    pub fn add<S: Simd, T>(&mut self, items: &[T], term: impl Fn(&T) -> V)
-    where
+    pub fn add<S: Simd, T: Copy>(
+        &mut self,
+        count: usize,
+        part: impl Fn(Range<usize>) -> T,
+        term: impl Fn(T, usize) -> V,
+    ) where
         V: Lanes<S>,
     {
-        debug_assert!(items.len().is_multiple_of(GROUP));
-        let (sixteens, rest) = items.as_chunks::<16>();
-        for sixteen in sixteens {
-            let (first, second) =
-                (self.add_eight(&sixteen[..8], &term), self.add_eight(&sixteen[8..], &term));
+        debug_assert!(count.is_multiple_of(GROUP));
+        let mut done = 0;
+        while count - done >= 16 {
+            let sixteen = part(done..done + 16);
+            let (first, second) = (self.add_eight(sixteen, 0, &term), self.add_eight(sixteen, 8, &term));
             let carry = self.add_two(3, first, second);
             self.ripple(4, carry);
+            done += 16;
         }
-        let (eights, rest) = rest.as_chunks::<8>();
-        if let Some(eight) = eights.first() {
-            let carry = self.add_eight(eight, &term);
+        if count & 8 != 0 {
+            let carry = self.add_eight(part(done..done + 8), 0, &term);
             self.ripple(3, carry);
+            done += 8;
         }
-        if let Some(four) = rest.first_chunk::<4>() {
-            let carry = self.add_four(four, &term);
+        if count & 4 != 0 {
+            let carry = self.add_four(part(done..done + 4), 0, &term);
             self.ripple(2, carry);
         }
     }
@@ -130,22 +137,22 @@ impl<V: Copy, const P: usize> Counter<V, P> {
 
     /// Returns the carry into plane 3.
     #[inline(always)]
-    fn add_eight<S: Simd, T>(&mut self, eight: &[T], term: &impl Fn(&T) -> V) -> V
+    fn add_eight<S: Simd, T: Copy>(&mut self, part: T, from: usize, term: &impl Fn(T, usize) -> V) -> V
     where
         V: Lanes<S>,
     {
-        let (first, second) = (self.add_four(&eight[..4], term), self.add_four(&eight[4..], term));
+        let (first, second) = (self.add_four(part, from, term), self.add_four(part, from + 4, term));
         self.add_two(2, first, second)
     }
 
     /// Returns the carry into plane 2.
     #[inline(always)]
-    fn add_four<S: Simd, T>(&mut self, four: &[T], term: &impl Fn(&T) -> V) -> V
+    fn add_four<S: Simd, T: Copy>(&mut self, part: T, from: usize, term: &impl Fn(T, usize) -> V) -> V
     where
         V: Lanes<S>,
     {
-        let first = self.add_two(0, term(&four[0]), term(&four[1]));
-        let second = self.add_two(0, term(&four[2]), term(&four[3]));
+        let first = self.add_two(0, term(part, from), term(part, from + 1));
+        let second = self.add_two(0, term(part, from + 2), term(part, from + 3));
         self.add_two(1, first, second)
     }
 

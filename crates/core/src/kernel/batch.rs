@@ -10,7 +10,7 @@ use super::lanes::{Lanes, apart, load, store, with_width};
 use super::scratch::with_scratch;
 use super::slicing::{self, first_lanes, lane, slice, unslice};
 use crate::dynamics::is_checkpoint;
-use crate::level::{Width, simd};
+use crate::isa::{Width, simd};
 use crate::options::{Options, Update};
 use crate::outcome::{Outcome, Status};
 
@@ -27,7 +27,7 @@ pub(crate) fn settle(
 ) -> Result<Vec<Option<Outcome>>> {
     with_scratch(
         3 * slicing::words(compiled.neurons(), width),
-        |scratch| dispatch!(simd(options.level), simd => with_width!(width, run(simd, compiled, cues, options, workers, scratch, images))),
+        |scratch| dispatch!(simd(options.isa), simd => with_width!(width, run(simd, compiled, cues, options, workers, scratch, images))),
     )
 }
 
@@ -50,6 +50,7 @@ fn run<S: Simd, V: Lanes<S>>(
 ) -> Result<Vec<Option<Outcome>>> {
     let (circuit, topology) = (compiled.circuit(workers)?, &compiled.matrix.topology);
     let (neurons, count) = (topology.neurons(), cues.len() / topology.layout().bytes());
+    assert!(count <= 64 * V::LEN, "each cue needs a lane");
     let (state, rest) = scratch.split_at_mut(scratch.len() / 3);
     let (previous, checkpoint) = rest.split_at_mut(state.len());
     slice::<S, V>(simd, neurons, cues, previous, state);
@@ -85,7 +86,8 @@ fn run<S: Simd, V: Lanes<S>>(
             break;
         }
         let changes = changed.count_dark();
-        frontier = compiled.frontier(changes, changed.dark_pixels(), FULL_SWEEP_ADVANTAGE, workers)?;
+        let fan_out = compiled.is_few(changes, FULL_SWEEP_ADVANTAGE).then(|| compiled.fan_out(workers));
+        frontier = fan_out.transpose()?.map(|fan_out| Frontier::after(fan_out, changed.dark_pixels()));
         if moving * STRAGGLER_RATIO <= count {
             let visits = (changes * topology.links()).min(neurons);
             let Some(left) = patience.checked_sub(visits) else {

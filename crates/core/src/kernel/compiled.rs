@@ -9,7 +9,8 @@ use once_cell::race::OnceBox;
 use sparsefield_base::{Result, Workers, process_id};
 
 use super::circuit::Circuit;
-use super::frontier::{FanOut, Frontier};
+use super::frontier::FanOut;
+use super::gathered::Gatherer;
 use super::routed::Routed;
 use crate::gain::gain;
 use crate::matrix::Matrix;
@@ -56,6 +57,10 @@ impl Compiled {
         self.matrix.weights.len() <= Routed::MOST_LINKS
     }
 
+    pub fn can_gather(&self) -> bool {
+        self.can_route() && Gatherer::suits(self.neurons())
+    }
+
     pub fn is_routed(&self) -> bool {
         self.routed.value.get().is_some()
     }
@@ -68,18 +73,9 @@ impl Compiled {
         self.circuit.get(workers, || Circuit::new(self.matrix.rows(), workers))
     }
 
-    /// The frontier after the `count` neurons in `changed` have changed, unless it would reach more
-    /// than one neuron in `sparsity`, in which case a full sweep is faster.
-    pub(super) fn frontier(
-        &self,
-        count: usize,
-        changed: impl Iterator<Item = usize>,
-        sparsity: usize,
-        workers: Workers,
-    ) -> Result<Option<Frontier<'_>>> {
-        let topology = &self.matrix.topology;
-        let is_small = count <= topology.neurons() / (topology.links() * sparsity);
-        is_small.then(|| Ok(Frontier::after(self.fan_out(workers)?, changed))).transpose()
+    /// Whether the listeners of so many neurons are at most one neuron in `sparsity`.
+    pub(super) fn is_few(&self, changes: usize, sparsity: usize) -> bool {
+        changes <= self.neurons() / (self.matrix.topology.links() * sparsity)
     }
 
     pub fn fan_out(&self, workers: Workers) -> Result<&FanOut> {

@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 use sparsefield_base::Bitmap;
 use sparsefield_topology::with_sources;
 
-use crate::level::{Level, simd};
+use crate::isa::{InstructionSet, simd};
 use crate::matrix::Rows;
 
 /// The states that share a vector.
@@ -17,7 +17,7 @@ pub(crate) fn fields(rows: Rows, states: &[Bitmap], fields: &mut [i32]) {
     for (lane, state) in states.iter().enumerate() {
         spins.iter_mut().zip(state.spins()).for_each(|(spins, spin)| spins[lane] = spin);
     }
-    dispatch!(simd(Level::default()), _ => with_sources!(rows.sources, sources => {
+    dispatch!(simd(InstructionSet::default()), _ => with_sources!(rows.sources, sources => {
         // A square of sums is turned round at a time, so that each state gets a whole cache line.
         for first in (0..neurons).step_by(LANES) {
             let (mut square, count) = ([[0; LANES]; LANES], LANES.min(neurons - first));

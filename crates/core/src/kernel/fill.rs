@@ -7,7 +7,7 @@ use super::compiled::Compiled;
 use super::lanes::{Lanes, apart, load, store, with_width};
 use super::scratch::with_scratch;
 use super::slicing::{self, first_lanes, slice, unslice};
-use crate::level::{Level, Width, simd};
+use crate::isa::{InstructionSet, Width, simd};
 use crate::mask;
 
 /// Some packed cues that fit in one vector, with one mask or one for each.
@@ -22,13 +22,13 @@ pub(crate) fn fill(
     compiled: &Compiled,
     masked: Masked,
     width: Width,
-    level: Level,
+    isa: InstructionSet,
     workers: Workers,
     images: &mut [u8],
 ) -> Result<()> {
     with_scratch(
         5 * slicing::words(compiled.neurons(), width),
-        |scratch| dispatch!(simd(level), simd => with_width!(width, run(simd, compiled, masked, workers, scratch, images))),
+        |scratch| dispatch!(simd(isa), simd => with_width!(width, run(simd, compiled, masked, workers, scratch, images))),
     )
 }
 

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u64x2, u64x4, u64x8};
 
-/// A vector of 128, 256 or 512 bits, on any instruction level.
+/// A vector of 128, 256 or 512 bits, on any instruction set.
 pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = u64, Array: bytemuck::Pod> {
     /// Whether any bit is set.
     #[inline(always)]
@@ -39,7 +39,7 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = u64, Array: bytemuck::Pod>
         ternary.unwrap_or((a ^ moved, b ^ moved))
     }
 
-    /// A function of three bits as one instruction, on a level that has such. The compiler would
+    /// A function of three bits as one instruction, on a instruction set that has such. The compiler would
     /// find about twice as many.
     fn ternary(self, table: Table, b: Self, c: Self) -> Option<Self>;
 }
@@ -157,7 +157,7 @@ macro_rules! unroll {
 }
 pub(crate) use unroll;
 
-/// Compiles `work` for the instruction level as a function of its own, so that each hot loop gets
+/// Compiles `work` for the instruction set as a function of its own, so that each hot loop gets
 /// all the registers.
 #[inline(never)]
 pub(crate) fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {

@@ -4,11 +4,12 @@
 //!   it, and [`fill`] fills in masked cues.
 //! - [`routed`] holds one cue, with one neuron in each bit, and moves the bits along the links
 //!   through a [`benes`] network.
-//! - [`scalar`] visits one neuron at a time. [`single`] lets it finish what the routed one has begun.
+//! - [`gathered`] lines up the same inputs for up to 32 cues, with one fetch for each link.
+//! - [`scalar`] visits one neuron at a time. [`single`] lets it finish what those two have begun.
 //!
 //! [`fields`] gives the sums themselves, for many states.
 //!
-//! The first two add up bits with one carry-save [`adder`]. They are generic over the instruction
+//! The first three add up bits with one carry-save [`adder`]. They are generic over the instruction
 //! set, and are inlined into the closure that `dispatch!` compiles for each.
 
 mod adder;
@@ -20,6 +21,7 @@ pub(crate) mod fields;
 pub(crate) mod fill;
 mod frontier;
 mod gates;
+pub(crate) mod gathered;
 mod lanes;
 mod panel;
 pub(crate) mod rearrange;
@@ -33,4 +35,4 @@ mod terms;
 mod transpose;
 
 pub(crate) use compiled::Compiled;
-pub(crate) use single::Single;
+pub(crate) use single::{FEWEST_TO_GATHER, Single};

@@ -6,7 +6,7 @@ use sparsefield_base::{Bitmap, Layout};
 
 use super::adder::{Counter, GROUP, PLANES, with_planes};
 use super::lanes::Line;
-use crate::level::{Level, simd};
+use crate::isa::{InstructionSet, simd};
 use crate::mask::Ternary;
 use crate::matrix::Rows;
 use crate::threshold::Threshold;
@@ -23,8 +23,8 @@ struct Term {
 pub(super) struct Panel {
     layout: Layout,
     links: usize,
-    /// `0, 1, …`, padded to whole groups: the link that each term of a digit reads.
-    slots: Vec<(usize, usize)>,
+    /// The links, in whole groups. Those past the last are never counted, so any line will do as their input.
+    width: usize,
     digits: usize,
     planes: usize,
     /// By line of neurons, then power of two, then link.
@@ -59,18 +59,17 @@ impl Panel {
                 }
             }
         }
-        let slots = (0..width).map(|slot| (slot, slot.min(links - 1))).collect();
-        Self { layout, links, slots, digits, planes, terms, doubled }
+        Self { layout, links, width, digits, planes, terms, doubled }
     }
 
-    fn lines(&self) -> usize {
+    pub fn lines(&self) -> usize {
         self.doubled.len() / Line::BITS
     }
 
     /// The thresholds, with any `jolts` added to the biases.
-    pub fn thresholds(&self, jolts: Option<&[i32]>, level: Level) -> Thresholds {
+    pub fn thresholds(&self, jolts: Option<&[i32]>, isa: InstructionSet) -> Thresholds {
         let mut lines = vec![Line::default(); self.lines() * self.planes];
-        dispatch!(simd(level), simd => for (word, doubled) in self.doubled.as_chunks::<64>().0.iter().enumerate() {
+        dispatch!(simd(isa), simd => for (word, doubled) in self.doubled.as_chunks::<64>().0.iter().enumerate() {
             let jolts = jolts.map_or(&[0; 64], |jolts| &jolts.as_chunks().0[word]);
             let planes = &mut lines[word / 8 * self.planes..][..self.planes];
             for (byte, planes) in planes.chunks_mut(8).enumerate() {
@@ -102,22 +101,40 @@ impl Panel {
     }
 
     /// The state that these inputs lead to.
-    pub fn fire(&self, inputs: &[Line], thresholds: &Thresholds, level: Level) -> Bitmap {
+    pub fn fire(&self, inputs: &[Line], thresholds: &Thresholds, isa: InstructionSet) -> Bitmap {
         let mut state = vec![[0; 64]; self.lines()];
-        let lines = state.iter_mut().zip(thresholds.0.chunks(self.planes)).enumerate();
-        dispatch!(simd(level), simd => with_planes!(simd, self.planes, P => for (line, (state, planes)) in lines {
-            let count = self.count::<_, P>(simd, inputs, line);
-            *state = packed(count.reaches(#[inline(always)] |plane| planes[plane].load(simd)));
-        }));
+        dispatch!(simd(isa), simd => for (line, state) in state.iter_mut().enumerate() {
+            *state = self.fire_line(simd, line, &inputs[line * self.links..], |input| input, thresholds);
+        });
         self.bitmap(state)
     }
 
+    /// The packed state of one line of neurons. `pick` finds the line in each of their `inputs`.
+    #[inline(always)]
+    pub fn fire_line<S: Simd, I>(
+        &self,
+        simd: S,
+        line: usize,
+        inputs: &[I],
+        pick: impl Fn(&I) -> &Line,
+        thresholds: &Thresholds,
+    ) -> [u8; 64] {
+        packed(with_planes!(simd, self.planes, P => {
+            let planes = &thresholds.0[line * P..][..P];
+            self.count::<_, _, P>(simd, line, inputs, pick).reaches(#[inline(always)] |plane| planes[plane].load(simd))
+        }))
+    }
+
     /// The sign of each neuron's input, from what its `dark` sources and its `light` ones send.
-    pub fn signs(&self, dark: &[Line], light: &[Line], level: Level) -> Ternary {
+    pub fn signs(&self, dark: &[Line], light: &[Line], isa: InstructionSet) -> Ternary {
         let (mut above, mut below) = (vec![[0; 64]; self.lines()], vec![[0; 64]; self.lines()]);
         let lines = above.iter_mut().zip(&mut below).enumerate();
-        dispatch!(simd(level), simd => with_planes!(simd, self.planes, P => for (line, (above, below)) in lines {
-            let signs = self.count::<_, P>(simd, dark, line).compare(&self.count(simd, light, line));
+        dispatch!(simd(isa), simd => with_planes!(simd, self.planes, P => for (line, (above, below)) in lines {
+            let mut counts = [Counter::zero(simd); 2];
+            for (count, inputs) in counts.iter_mut().zip([dark, light]) {
+                *count = self.count::<_, _, P>(simd, line, &inputs[line * self.links..], |input| input);
+            }
+            let signs = counts[0].compare(&counts[1]);
             (*above, *below) = (packed(signs[0]), packed(signs[1]));
         }));
         [self.bitmap(above), self.bitmap(below)]
@@ -125,25 +142,31 @@ impl Panel {
 
     /// The counts of one line of neurons.
     #[inline(always)]
-    fn count<S: Simd, const P: usize>(&self, simd: S, inputs: &[Line], line: usize) -> Counter<u64x8<S>, P> {
-        let (inputs, width) = (&inputs[line * self.links..][..self.links], self.slots.len());
-        let mut counter = Counter::zero(simd);
+    fn count<S: Simd, I, const P: usize>(
+        &self,
+        simd: S,
+        line: usize,
+        inputs: &[I],
+        pick: impl Fn(&I) -> &Line,
+    ) -> Counter<u64x8<S>, P> {
+        let (mut counter, inputs) = (Counter::zero(simd), &inputs[..self.width]);
         for digit in (0..self.digits).rev() {
-            let terms = &self.terms[(line * self.digits + digit) * width..][..width];
+            let terms = &self.terms[(line * self.digits + digit) * self.width..][..self.width];
             counter.double();
             counter.add(
-                &self.slots,
+                self.width,
+                |range| (&terms[range.clone()], &inputs[range]),
                 #[inline(always)]
-                |&(term, link)| {
-                    (inputs[link].load(simd) ^ terms[term].negative.load(simd))
-                        & terms[term].counted.load(simd)
+                |(terms, inputs), place| {
+                    let Term { negative, counted } = &terms[place];
+                    (pick(&inputs[place]).load(simd) ^ negative.load(simd)) & counted.load(simd)
                 },
             );
         }
         counter
     }
 
-    fn bitmap(&self, lines: Vec<[u8; 64]>) -> Bitmap {
+    pub fn bitmap(&self, lines: Vec<[u8; 64]>) -> Bitmap {
         let mut bytes = lines.into_flattened();
         bytes.truncate(self.layout.bytes());
         Bitmap::from_bytes(self.layout, bytes)

@@ -3,12 +3,14 @@
 use fearless_simd::dispatch;
 use sparsefield_base::{Bitmap, Result, Workers};
 
+use super::adder::GROUP;
 use super::frontier::FanOut;
+use super::gathered::Gatherer;
 use super::lanes::{Lanes, Line};
 use super::panel::{Panel, Thresholds};
 use super::router::Router;
 use super::scratch::with_scratch;
-use crate::level::{Level, simd};
+use crate::isa::{InstructionSet, simd};
 use crate::mask::Ternary;
 use crate::matrix::Matrix;
 use crate::options::Update;
@@ -20,6 +22,7 @@ const MOST_GUESSES: usize = 16;
 
 pub(crate) struct Routed {
     router: Router,
+    gatherer: Option<Gatherer>,
     panel: Panel,
     thresholds: Thresholds,
     /// In the order of the routed inputs, the links whose source comes before their neuron.
@@ -39,7 +42,14 @@ impl Routed {
             let lines = earlier[neuron / Line::BITS * rows.links..].iter_mut();
             lines.zip(rows.sources_of(neuron)).for_each(|(line, source)| line.mark(neuron, source < neuron));
         }
-        Ok(Self { router, thresholds: panel.thresholds(None, Level::default()), panel, earlier })
+        let gatherer = Gatherer::suits(rows.neurons()).then(|| Gatherer::new(rows));
+        Ok(Self {
+            router,
+            gatherer,
+            thresholds: panel.thresholds(None, InstructionSet::default()),
+            panel,
+            earlier,
+        })
     }
 
     /// The state that follows `state`, unless this is an `async` sweep that would take too long.
@@ -51,24 +61,24 @@ impl Routed {
         state: &Bitmap,
         update: Update,
         jolts: Option<&[i32]>,
-        level: Level,
+        isa: InstructionSet,
     ) -> Result<Option<Bitmap>> {
-        let jolted = jolts.map(|jolts| self.panel.thresholds(Some(jolts), level));
+        let jolted = jolts.map(|jolts| self.panel.thresholds(Some(jolts), isa));
         let thresholds = jolted.as_ref().unwrap_or(&self.thresholds);
         self.with_room(|old, guessed| {
-            self.router.route(state, level, old);
-            let mut guess = self.panel.fire(old, thresholds, level);
+            self.router.route(state, isa, old);
+            let mut guess = self.panel.fire(old, thresholds, isa);
             if update == Update::Sync || guess == *state {
                 return Some(guess);
             }
-            let mut mended = dispatch!(simd(level), _ => guess.distance(state));
+            let mut mended = dispatch!(simd(isa), _ => guess.distance(state));
             for _ in 0..MOST_GUESSES {
-                self.router.route(&guess, level, guessed);
-                dispatch!(simd(level), simd => for ((guessed, old), earlier) in guessed.iter_mut().zip(&*old).zip(&self.earlier) {
+                self.router.route(&guess, isa, guessed);
+                dispatch!(simd(isa), simd => for ((guessed, old), earlier) in guessed.iter_mut().zip(&*old).zip(&self.earlier) {
                     guessed.0 = earlier.load(simd).swap(old.load(simd), guessed.load(simd)).0.into();
                 });
-                let next = self.panel.fire(guessed, thresholds, level);
-                let before = std::mem::replace(&mut mended, dispatch!(simd(level), _ => next.distance(&guess)));
+                let next = self.panel.fire(guessed, thresholds, isa);
+                let before = std::mem::replace(&mut mended, dispatch!(simd(isa), _ => next.distance(&guess)));
                 if mended == 0 || mended > FEW_MENDED.max(before * 2 / 3) {
                     return (mended == 0).then_some(next);
                 }
@@ -78,19 +88,26 @@ impl Routed {
         })
     }
 
+    /// What a `sync` sweep makes of each of a few states.
+    pub fn sweep_together(&self, states: &[&Bitmap], isa: InstructionSet) -> Result<Vec<Bitmap>> {
+        let gatherer = self.gatherer.as_ref().expect("only small networks are gathered");
+        gatherer.sweep(states, &self.panel, &self.thresholds, isa)
+    }
+
     /// The sign of each neuron's input.
-    pub fn signs(&self, [dark, light]: &Ternary, level: Level) -> Result<Ternary> {
+    pub fn signs(&self, [dark, light]: &Ternary, isa: InstructionSet) -> Result<Ternary> {
         self.with_room(|from_dark, from_light| {
-            self.router.route(dark, level, from_dark);
-            self.router.route(light, level, from_light);
-            self.panel.signs(from_dark, from_light, level)
+            self.router.route(dark, isa, from_dark);
+            self.router.route(light, isa, from_light);
+            self.panel.signs(from_dark, from_light, isa)
         })
     }
 
     /// Lends room to route two states.
     fn with_room<T>(&self, work: impl FnOnce(&mut [Line], &mut [Line]) -> T) -> Result<T> {
-        with_scratch(2 * 8 * self.router.lines(), |scratch| {
-            let (first, second) = bytemuck::cast_slice_mut(scratch).split_at_mut(self.router.lines());
+        let lines = self.router.lines() + GROUP;
+        with_scratch(2 * 8 * lines, |scratch| {
+            let (first, second) = bytemuck::cast_slice_mut(scratch).split_at_mut(lines);
             Ok(work(first, second))
         })
     }

@@ -11,7 +11,7 @@ use super::benes::Benes;
 use super::frontier::FanOut;
 use super::lanes::Line;
 use super::slicing::HIGH_BIT_FIRST;
-use crate::level::{Level, simd};
+use crate::isa::{InstructionSet, simd};
 use crate::matrix::Rows;
 
 pub(super) struct Router {
@@ -55,15 +55,15 @@ impl Router {
     }
 
     /// Leaves at the start of `room`, for each line of neurons, a line for each of their links.
-    pub fn route(&self, state: &Bitmap, level: Level, room: &mut [Line]) {
+    pub fn route(&self, state: &Bitmap, isa: InstructionSet, room: &mut [Line]) {
         let (inputs, neurons) = room.split_at_mut(self.to_listeners.lines());
         bytemuck::cast_slice_mut(neurons)[..state.bytes().len()].copy_from_slice(state.bytes());
-        dispatch!(simd(level), simd => self.by_fan_out.apply(simd, neurons));
+        dispatch!(simd(isa), simd => self.by_fan_out.apply(simd, neurons));
         let mut free: &mut [u64] = bytemuck::cast_slice_mut(inputs);
         for &words in &self.copies {
             let copy = free.split_off_mut(..words).expect("the network has room for every copy");
             copy.copy_from_slice(&bytemuck::cast_slice(neurons)[..words]);
         }
-        dispatch!(simd(level), simd => self.to_listeners.apply(simd, inputs));
+        dispatch!(simd(isa), simd => self.to_listeners.apply(simd, inputs));
     }
 }

@@ -11,7 +11,7 @@ use sparsefield_base::clear_padding;
 
 use super::lanes::{Lanes, apart, load, store};
 use super::transpose::{transpose, transpose_words};
-use crate::level::Width;
+use crate::isa::Width;
 
 /// The words of each image in one tile.
 const TILE: usize = 64;

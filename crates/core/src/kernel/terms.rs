@@ -83,9 +83,10 @@ impl<S: Simd, V: Lanes<S>> Inputs<'_, S, V> {
     pub fn add_to<const P: usize>(&mut self, counter: &mut Counter<V, P>, count: usize) {
         let terms = self.terms.split_off(..count).expect("the shape has so many terms");
         counter.add(
-            terms,
+            count,
+            |range| &terms[range],
             #[inline(always)]
-            |term| self.fetch(term),
+            |terms, index| self.fetch(&terms[index]),
         );
     }
 

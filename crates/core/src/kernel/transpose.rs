@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::lanes::{Lanes, exchange_bits, unroll};
+use super::lanes::{Lanes, Line, exchange_bits, unroll};
 
 /// Transposes the square of words in the first `V::LEN` vectors, by perfect shuffles.
 #[inline(always)]
@@ -35,6 +35,24 @@ pub(super) fn transpose<S: Simd, V: Lanes<S>>(
         rows = *eight;
         exchange::<S, V, 1>(&mut rows);
         unroll!(LOW in [0, 1, 2, 3, 4, 5, 6, 7] => write(8 * high + LOW, rows[LOW]));
+    }
+}
+
+/// Transposes the 32×32 matrices that have a row in each of these lines, as far as the first
+/// `wanted` rows of the result need.
+#[inline(always)]
+pub(super) fn transpose_lines<S: Simd>(simd: S, lines: &mut [Line; 32], wanted: usize) {
+    for row in 0..8 {
+        let (a, c) = exchange_bits(lines[row].load(simd), lines[row + 16].load(simd), 16);
+        let (b, d) = exchange_bits(lines[row + 8].load(simd), lines[row + 24].load(simd), 16);
+        let ((a, b), (c, d)) = (exchange_bits(a, b, 8), exchange_bits(c, d, 8));
+        unroll!(PART in [0, 1, 2, 3] => lines[row + 8 * PART].0 = [a, b, c, d][PART].into());
+    }
+    for eight in lines.as_chunks_mut::<8>().0.iter_mut().take(wanted.div_ceil(8)) {
+        let mut rows = [eight[0].load(simd); 8];
+        unroll!(ROW in [1, 2, 3, 4, 5, 6, 7] => rows[ROW] = eight[ROW].load(simd));
+        exchange::<S, _, 1>(&mut rows);
+        unroll!(ROW in [0, 1, 2, 3, 4, 5, 6, 7] => eight[ROW].0 = rows[ROW].into());
     }
 }
 

@@ -170,7 +170,7 @@ impl<'a> Search<'a> {
     fn choose(self, cohort: &Cohort, prices: &Prices, run: usize) -> Result<Choice> {
         let random =
             Random::new(self.job.settings.seed ^ (run as u64) << 32, Purpose::Wiring, 1 << 22 | cohort.own());
-        let choice = dispatch!(simd(self.job.settings.level), simd => {
+        let choice = dispatch!(simd(self.job.settings.isa), simd => {
             let objective = Objective::new(simd, &self.candidates.lessons, self.stress, cohort, self.links, self.effort);
             Descent::new(objective, self.candidates, prices, cohort, self.links, self.effort, random).improve()
         });

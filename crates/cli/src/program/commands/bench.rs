@@ -88,14 +88,13 @@ impl Bench {
             results.iter().map(row),
             0,
         );
-        let (level, update, threads) =
-            (options.level.to_string(), options.update.to_string(), workers.threads());
+        let (isa, update, threads) = (options.isa.to_string(), options.update.to_string(), workers.threads());
         let text = format!(
-            "{layout}, {}, {update} updates, instruction level {level}, {}\n\n{table}",
+            "{layout}, {}, {update} updates, instruction set {isa}, {}\n\n{table}",
             counted(links, "link"),
             counted(threads, "thread")
         );
-        screen.report(&json!({ "level": level, "threads": threads, "links": links, "update": update, "results": results }), &text)
+        screen.report(&json!({ "level": isa, "threads": threads, "links": links, "update": update, "results": results }), &text)
     }
 
     /// The model, and the clean images to make its cues from.

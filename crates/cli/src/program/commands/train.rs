@@ -4,7 +4,7 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 use sparsefield_base::{Size, Workers};
-use sparsefield_core::Level;
+use sparsefield_core::InstructionSet;
 use sparsefield_image::find;
 use sparsefield_lab::epoch_plot;
 use sparsefield_topology::Topology;
@@ -60,9 +60,9 @@ pub struct Train {
     /// Seed for every random choice
     #[arg(long, value_name = "S", default_value_t)]
     seed: u64,
-    /// Instruction level: avx512, avx2, sse4.2, neon or portable [default: the fastest]
-    #[arg(long)]
-    level: Option<Level>,
+    /// Instruction set: avx512, avx2, sse4.2, neon or portable [default: the fastest]
+    #[arg(long = "level", value_name = "SET")]
+    isa: Option<InstructionSet>,
     /// Leave the original images out of the model
     #[arg(long)]
     bare: bool,
@@ -98,7 +98,7 @@ impl Train {
             .with_hebbian_start(!self.no_hebbian_start)
             .with_epochs(self.epochs)
             .with_seed(self.seed)
-            .with_level(self.level.unwrap_or_default())
+            .with_isa(self.isa.unwrap_or_default())
             .with_bare(self.bare);
         let set = read_images(&found, settings.framing(self.tones.framing(self.size)?)?, screen, workers)?;
         let start = Instant::now();

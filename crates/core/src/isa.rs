@@ -5,20 +5,20 @@ use std::str::FromStr;
 
 use sparsefield_base::Error;
 
-/// An instruction level that this CPU supports. Every level gives the same results.
+/// An instruction set that this CPU supports. Every instruction set gives the same results.
 #[derive(Clone, Copy, Debug)]
-pub struct Level {
+pub struct InstructionSet {
     name: &'static str,
     simd: fearless_simd::Level,
 }
 
-impl Level {
-    /// The levels that this CPU can run, fastest first. The last is `portable`: what every CPU of
+impl InstructionSet {
+    /// The instruction sets that this CPU can run, fastest first. The last is `portable`: what every CPU of
     /// its architecture has, unless that has a name of its own, as NEON does.
     pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
         let best = fearless_simd::Level::new();
-        let levels = [
+        let sets = [
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             ("avx512", best.as_avx512().map(fearless_simd::Simd::level)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -30,7 +30,7 @@ impl Level {
             #[cfg(not(target_arch = "aarch64"))]
             ("portable", Some(fearless_simd::Level::baseline())),
         ];
-        levels.into_iter().filter_map(|(name, simd)| Some(Self { name, simd: simd? }))
+        sets.into_iter().filter_map(|(name, simd)| Some(Self { name, simd: simd? }))
     }
 
     /// The lanes of a whole register, or of two of the narrowest. Wider vectors would spill.
@@ -40,11 +40,11 @@ impl Level {
 }
 
 /// The token that `fearless_simd::dispatch!` takes.
-pub fn simd(level: Level) -> fearless_simd::Level {
-    level.simd
+pub fn simd(isa: InstructionSet) -> fearless_simd::Level {
+    isa.simd
 }
 
-/// How many cues the sliced kernel holds in a vector. Every width runs on every level, but WebAssembly has
+/// How many cues the sliced kernel holds in a vector. Every width runs on every instruction set, but WebAssembly has
 /// only the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Width {
@@ -60,31 +60,36 @@ impl Width {
     /// On WebAssembly, whose vectors have 128 bits, wider ones would mostly add to the download.
     pub(crate) const WIDEST: Self = if cfg!(target_family = "wasm") { Self::Narrow } else { Self::Wide };
 
+    /// The narrowest that holds so many cues, or else the widest.
+    pub(crate) fn holding(cues: usize) -> Self {
+        [Self::Narrow, Self::Medium].into_iter().find(|width| cues <= width.lanes()).unwrap_or(Self::Wide)
+    }
+
     /// The number of cues.
     pub fn lanes(self) -> usize {
         128 << self as usize
     }
 }
 
-impl Default for Level {
-    /// The fastest level.
+impl Default for InstructionSet {
+    /// The fastest instruction set.
     fn default() -> Self {
         Self::available().next().expect("every CPU has its baseline")
     }
 }
 
-impl fmt::Display for Level {
+impl fmt::Display for InstructionSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
 }
 
-impl FromStr for Level {
+impl FromStr for InstructionSet {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::available().find(|level| level.name == name).ok_or_else(|| {
-            let names: Vec<_> = Self::available().map(|level| level.name).collect();
+        Self::available().find(|isa| isa.name == name).ok_or_else(|| {
+            let names: Vec<_> = Self::available().map(|isa| isa.name).collect();
             Error::parameter("level", format!("this CPU offers {}, not {name:?}", names.join(", ")))
         })
     }
