@@ -218,7 +218,7 @@ def train(
         passes over the images.
     bare: leaves out the images, which a memory otherwise keeps to be edited and measured by.
     seed: seeds every random choice.
-    level: one of `levels()`. It changes the speed, never the result.
+    level: the instruction set, one of `levels()`. It changes the speed, never the result.
     threads: by default, one for each core.
 
     Issues a `StorageWarning` if some image is not stored well. `Memory.report` has the figures.

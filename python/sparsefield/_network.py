@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 import numpy as np
@@ -14,7 +15,7 @@ from ._closeness import Closeness
 from ._display import Gallery
 from ._layout import Layout
 from ._packing import Images, pack, pack_cues, pack_mask, unpack
-from ._results import Result, Results, Trace
+from ._results import Endings, Result, Results, Trace
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -44,34 +45,18 @@ class Options(TypedDict, total=False):
     threads: int | None
 
 
-_DEFAULTS: Options = {
-    "update": "sync",
-    "ties": None,
-    "sweeps": 100,
-    "mask": None,
-    "align": False,
-    "max_shift": 12,
-    "max_rotate": 20.0,
-    "temperature": 0.0,
-    "seed": 0,
-    "level": None,
-    "threads": None,
-}
-
-
-def checked_options(options: Options, caller: str) -> dict[str, Any]:
+def checked_options(options: Mapping[str, Any], caller: str) -> dict[str, Any]:
     """Every option, given or not. The mask is still as the user gave it."""
-    given: dict[str, Any] = dict(_DEFAULTS)
+    given = dict(_DEFAULTS)
     for name, value in options.items():
         if name not in given:
             raise TypeError(f"{caller}() got an unexpected keyword argument {name!r}")
-        if name.startswith("max_") and value is None:
+        # Checking every default would take a good part of a single recall's time.
+        if value is given[name]:
             continue
         if name.startswith("max_") and not options.get("align"):
             raise ValueError(f"{name}: has no effect without align=True")
-        # Checking every default would take a good part of a single recall's time.
-        if value is not given[name]:
-            given[name] = value if name == "mask" else check(name, value)
+        given[name] = value if name == "mask" else check(name, value)
     return given
 
 
@@ -88,6 +73,8 @@ class Network:
     def __init__(self, native: _native.Network) -> None:
         self._native = native
         self._layout = Layout.of(native.layout)
+        self._packed_length = self._layout.packed_length
+        self._gallery, self._packed_gallery = Gallery(self._layout), Gallery(self._layout, is_packed=True)
         self.shape = self._layout.shape
         """The (height, width) of its images, or the (length,) of its vectors."""
         self.tones = self._layout.tones
@@ -149,29 +136,20 @@ class Network:
             `max_rotate` degrees (20).
         temperature: above zero, update at random for all the sweeps, seeded by `seed`. A lightly
             loaded memory melts at about 1: see `field_scale`.
-        level: one of `levels()`. It changes the speed, never the result.
+        level: the instruction set, one of `levels()`. It changes the speed, never the result.
         threads: by default, one for each core.
         """
-        options: Options = {
-            "update": update,
-            "ties": ties,
-            "sweeps": sweeps,
-            "mask": mask,
-            "align": align,
-            "max_shift": max_shift,
-            "max_rotate": max_rotate,
-            "temperature": temperature,
-            "seed": seed,
-            "level": level,
-            "threads": threads,
-        }
+        arguments = locals()
+        options = {name: arguments[name] for name in _DEFAULTS}
         given, stack = checked_options(options, "recall"), stack if stack is None else check("stack", stack)
         packed, given["mask"] = pack_cues(cues, "cues", given["mask"], self._layout, given["threads"])
         if stack is False:
             packed.only("cues")
-        results = self._recall(packed.bits, given, keep_cues=True, is_packed=False)
-        results.images = packed.alike(results.images, given["threads"])
-        return results[0] if packed.single and not stack else results
+        bits, endings, closeness = self._recall(packed.bits, given, keep_cues=True)
+        images = packed.alike(bits, given["threads"])
+        if packed.single and not stack:
+            return Result._of(images[0], endings, self.names, closeness, self._gallery)
+        return Results(images, endings, self.names, closeness, self._gallery)
 
     def recall_packed(
         self, bits: NDArray[np.uint8], *, compare: bool = False, **options: Unpack[Options]
@@ -181,7 +159,7 @@ class Network:
         A C-contiguous array is read where it lies, so no other thread may change it meanwhile.
         The results of a stack have `changed` and `by_chance` only with `compare`, which copies it.
         """
-        length = self._layout.packed_length
+        length = self._packed_length
         if not isinstance(bits, np.ndarray) or bits.dtype != np.uint8:
             raise TypeError(
                 f"bits: expected a uint8 array, not {getattr(bits, 'dtype', type(bits).__name__)}"
@@ -190,23 +168,20 @@ class Network:
             raise ValueError(f"bits: expected shape ({length},) or (n, {length}), not {bits.shape}")
         given = with_packed_mask(checked_options(options, "recall_packed"), self._layout)
         cues, compare = as_array(bits, "bits"), bits.ndim == 1 or check("compare", compare)
-        results = self._recall(
-            cues.flatten() if compare else cues.ravel(), given, keep_cues=compare, is_packed=True
-        )
-        return results[0] if bits.ndim == 1 else results
+        images, endings, closeness = self._recall(cues.flatten() if compare else cues.ravel(), given, compare)
+        if bits.ndim == 1:
+            return Result._of(images, endings, self.names, closeness, self._packed_gallery)
+        return Results(images.reshape(-1, length), endings, self.names, closeness, self._packed_gallery)
 
     def _recall(
-        self, bits: NDArray[np.uint8], given: dict[str, Any], keep_cues: bool, is_packed: bool
-    ) -> Results:
+        self, bits: NDArray[np.uint8], given: dict[str, Any], keep_cues: bool
+    ) -> tuple[NDArray[np.uint8], Endings, Closeness]:
         images = np.empty(len(bits), np.uint8)
         endings = self._native.recall(bits, images, given)
-        closeness = Closeness(self._native, images, bits if keep_cues else None, endings[1], given)
-        return Results(
-            images.reshape(-1, self._layout.packed_length),
+        return (
+            images,
             endings,
-            self.names,
-            closeness,
-            Gallery(self._layout, is_packed),
+            Closeness(self._native, images, bits if keep_cues else None, endings[1], given),
         )
 
     def trace(self, cue: Images, *, steps: bool = False, **options: Unpack[Options]) -> Trace:
@@ -220,7 +195,7 @@ class Network:
         bits, endings, neurons = self._native.trace(packed.only("cue").bits, given, check("steps", steps))
         states = packed.alike(bits)
         closeness = Closeness(self._native, bits[-len(packed.bits) :], packed.bits, endings[1], given)
-        result = Results(states[-1:], endings, self.names, closeness, Gallery(self._layout))[0]
+        result = Result._of(states[-1], endings, self.names, closeness, self._gallery)
         return Trace(
             result,
             states,
@@ -236,7 +211,7 @@ class Network:
         """
         packed = pack(states, "states", self._layout)
         each = (math.prod(self._layout.neuron_shape),) if packed.is_flat else self._layout.neuron_shape
-        fields = self._fields(packed.bits, len(packed.bits) // self._layout.packed_length * math.prod(each))
+        fields = self._fields(packed.bits, len(packed.bits) // self._packed_length * math.prod(each))
         return fields.reshape(each if packed.single else (-1, *each))
 
     def _fields(self, states: NDArray[np.uint8], count: int) -> NDArray[Any]:
@@ -252,7 +227,11 @@ class Network:
 
     def _repr_html_(self) -> str | None:
         try:
-            originals = self._native.originals().reshape(-1, self._layout.packed_length)
+            originals = self._native.originals().reshape(-1, self._packed_length)
         except ValueError:
             return None
-        return Gallery(self._layout, is_packed=True).html(repr(self), originals, self.names.__getitem__)
+        return self._packed_gallery.html(repr(self), originals, self.names.__getitem__)
+
+
+# The signature of `recall` is where the defaults are written.
+_DEFAULTS = {name: (Network.recall.__kwdefaults__ or {})[name] for name in Options.__annotations__}

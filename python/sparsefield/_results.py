@@ -15,8 +15,10 @@ from ._display import Gallery
 if TYPE_CHECKING:
     from ._network import Network
 
-_STATUSES = np.array(["settled", "cycle", "capped"])
+_STATUSES = ("settled", "cycle", "capped")
 _STATUS, _SWEEPS, _IMAGE, _NEGATIVE = range(4)
+Endings = tuple[NDArray[np.int32], NDArray[np.float64] | None]
+"""Those four numbers for each cue, and its pose if it was aligned."""
 
 
 class Pose(NamedTuple):
@@ -42,6 +44,23 @@ class Result:
     _names: tuple[str, ...]
     _cue: int
     _gallery: Gallery
+
+    @classmethod
+    def _of(
+        cls,
+        images: NDArray[Any],
+        endings: Endings,
+        names: tuple[str, ...],
+        closeness: Closeness,
+        gallery: Gallery,
+        cue: int = 0,
+    ) -> "Result":
+        (status, sweeps, image, negative), pose = endings[0].tolist(), None
+        if endings[1] is not None:
+            dx, dy, degrees = endings[1].tolist()
+            pose = Pose(int(dx), int(dy), degrees)
+        labels = _name(names, image), _name(names, negative)
+        return cls(images, _STATUSES[status], sweeps, image, *labels, pose, closeness, names, cue, gallery)
 
     @property
     def nearest(self) -> str | None:
@@ -82,7 +101,7 @@ class Results:
     def __init__(
         self,
         images: NDArray[Any],
-        endings: tuple[NDArray[np.int32], NDArray[np.float64] | None],
+        endings: Endings,
         names: tuple[str, ...],
         closeness: Closeness,
         gallery: Gallery,
@@ -99,7 +118,7 @@ class Results:
     @property
     def status(self) -> NDArray[np.str_]:
         """Why each recall ended: "settled", "cycle" or "capped"."""
-        return _STATUSES[self._table[:, _STATUS]]
+        return np.array(_STATUSES)[self._table[:, _STATUS]]
 
     @property
     def sweeps(self) -> NDArray[np.int32]:
@@ -160,23 +179,9 @@ class Results:
         return part
 
     def _one(self, cue: int) -> Result:
-        status, sweeps, image, negative = self._table[cue].tolist()
-        pose = None
-        if self.poses is not None:
-            dx, dy, degrees = self.poses[cue].tolist()
-            pose = Pose(int(dx), int(dy), degrees)
-        return Result(
-            self.images[cue],
-            _STATUSES.item(status),
-            sweeps,
-            image,
-            _name(self._names, image),
-            _name(self._names, negative),
-            pose,
-            self._closeness,
-            self._names,
-            self._cues.item(cue),
-            self._gallery,
+        endings = self._table[cue], None if self.poses is None else self.poses[cue]
+        return Result._of(
+            self.images[cue], endings, self._names, self._closeness, self._gallery, self._cues.item(cue)
         )
 
     def __iter__(self) -> Iterator[Result]:

@@ -101,7 +101,7 @@ def test_tables_name_their_rules(program, root, memory):
     assert table.rows == rows[2:3] and "pseudo-inverse" in repr(table)
     cue = root / "images/coins.png"
     assert (
-        program("recall", "--dense=modern", "--beta", 2, root / "images", cue)["results"][0]["match"]
+        program("recall", "--dense", "modern", "--beta", 2, root / "images", cue)["results"][0]["match"]
         == "coins"
     )
 

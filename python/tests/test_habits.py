@@ -117,3 +117,8 @@ def test_a_sweep_on_a_dask_cluster_equals_one_at_home():
     assert [table.rows for table in tables] == [
         sf.evaluate(memory, flip=[0.2, 0.4]).rows for memory in at_home
     ]
+
+
+def test_a_long_caption_goes_on_in_further_lines(photos):
+    one, other = (picture(sf.DenseMemory(photos[:1], names=["a" * 30 + last])) for last in "bc")
+    assert one.shape == other.shape and not np.array_equal(one, other)

@@ -12,7 +12,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use sparsefield_base::{Defect, Error, Layout, Result, Size, Stack, Tones, Workers};
-use sparsefield_core::Level;
+use sparsefield_core::InstructionSet;
 use strum::VariantNames;
 
 pyo3::create_exception!(
@@ -99,8 +99,8 @@ pub fn choice<T: FromStr + VariantNames>(parameter: &'static str, name: &str) ->
     })
 }
 
-pub fn level(name: Option<&str>) -> PyResult<Level> {
-    name.map_or_else(|| Ok(Level::default()), |name| name.parse().map_err(raise))
+pub fn isa(name: Option<&str>) -> PyResult<InstructionSet> {
+    name.map_or_else(|| Ok(InstructionSet::default()), |name| name.parse().map_err(raise))
 }
 
 /// Runs a job with the interpreter released. Signal handlers still get their turn, and whatever

@@ -9,7 +9,7 @@ use sparsefield_base::{Layout, Pose, Stack, Workers};
 use sparsefield_core::{Alignment, Catalog, Dense, Match, Model, Nearest, Network, Options, Outcome};
 
 use crate::bridge::{
-    self, Array, Packed, PyLayout, choice, layout, level, packed, raise, raise_defect, run, stack,
+    self, Array, Packed, PyLayout, choice, isa, layout, packed, raise, raise_defect, run, stack,
 };
 use crate::topology::PyTopology;
 
@@ -21,8 +21,8 @@ pub struct PyOptions<'py> {
     sweeps: u32,
     mask: Option<Packed<'py>>,
     align: bool,
-    max_shift: u32,
-    max_rotate: f64,
+    max_shift: Option<u32>,
+    max_rotate: Option<f64>,
     temperature: f64,
     seed: u64,
     level: Option<String>,
@@ -31,17 +31,19 @@ pub struct PyOptions<'py> {
 
 impl PyOptions<'_> {
     pub fn options(&self, layout: Layout) -> PyResult<Options<'_>> {
+        let usual = Alignment::default();
+        let range = usual
+            .with_max_shift(self.max_shift.unwrap_or(usual.max_shift))
+            .with_max_rotate(self.max_rotate.unwrap_or(usual.max_rotate));
         Ok(Options::default()
             .with_update(choice("update", &self.update)?)
             .with_ties(self.ties.as_deref().map(|ties| choice("ties", ties)).transpose()?)
             .with_sweeps(self.sweeps)
             .with_mask(self.mask.as_ref().map(|mask| stack(layout, mask)).transpose()?)
-            .with_align(self.align.then_some(
-                Alignment::default().with_max_shift(self.max_shift).with_max_rotate(self.max_rotate),
-            ))
+            .with_align(self.align.then_some(range))
             .with_temperature(self.temperature)
             .with_seed(self.seed)
-            .with_level(level(self.level.as_deref())?))
+            .with_isa(isa(self.level.as_deref())?))
     }
 }
 

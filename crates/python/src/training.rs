@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use sparsefield_core::Network;
 use sparsefield_trainer::{Rule, Settings, Trained};
 
-use crate::bridge::{Packed, PyLayout, choice, layout, level, run, stack};
+use crate::bridge::{Packed, PyLayout, choice, isa, layout, run, stack};
 use crate::network::PyNetwork;
 use crate::topology::PyTopology;
 
@@ -89,7 +89,7 @@ pub fn train(
         .with_epochs(given.epochs.unwrap_or(Settings::default().epochs))
         .with_seed(given.seed)
         .with_bare(given.bare)
-        .with_level(level(given.level.as_deref())?);
+        .with_isa(isa(given.level.as_deref())?);
     run(py, given.threads, |workers| sparsefield_trainer::train(&names, &images, &settings, workers))
         .map(describe)
 }
