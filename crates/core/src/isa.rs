@@ -32,11 +32,6 @@ impl InstructionSet {
         ];
         sets.into_iter().filter_map(|(name, simd)| Some(Self { name, simd: simd? }))
     }
-
-    /// The lanes of a whole register, or of two of the narrowest. Wider vectors would spill.
-    pub(crate) fn width(self) -> Width {
-        if self.name == "avx512" { Width::Wide } else { Width::Medium }
-    }
 }
 
 /// The token that `fearless_simd::dispatch!` takes.
@@ -44,8 +39,8 @@ pub fn simd(isa: InstructionSet) -> fearless_simd::Level {
     isa.simd
 }
 
-/// How many cues the sliced kernel holds in a vector. Every width runs on every instruction set, but WebAssembly has
-/// only the first.
+/// How many cues the sliced kernel holds in a vector. Every width runs on every instruction set, but
+/// WebAssembly has only the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Width {
     /// 128.
@@ -60,9 +55,14 @@ impl Width {
     /// On WebAssembly, whose vectors have 128 bits, wider ones would mostly add to the download.
     pub(crate) const WIDEST: Self = if cfg!(target_family = "wasm") { Self::Narrow } else { Self::Wide };
 
-    /// The narrowest that holds so many cues, or else the widest.
-    pub(crate) fn holding(cues: usize) -> Self {
-        [Self::Narrow, Self::Medium].into_iter().find(|width| cues <= width.lanes()).unwrap_or(Self::Wide)
+    /// The narrowest that holds so many cues, or else the widest. That is best even where it takes
+    /// several registers, because it fills the cache line that each link fetches.
+    pub fn holding(cues: usize) -> Self {
+        [Self::Narrow, Self::Medium]
+            .into_iter()
+            .find(|width| cues <= width.lanes())
+            .unwrap_or(Self::Wide)
+            .min(Self::WIDEST)
     }
 
     /// The number of cues.

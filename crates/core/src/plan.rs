@@ -4,12 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use sparsefield_base::{Result, Workers, require};
 
-use crate::isa::{InstructionSet, Width};
+use crate::isa::Width;
 use crate::kernel::{Compiled, FEWEST_TO_GATHER};
 use crate::options::{Kernel, Options, Ties, Update};
-
-/// Beyond this many neurons, the widest vectors lose more in the cache than they gain.
-const CACHED_NEURONS: usize = 40_000;
 
 /// A call, as far as the choice of a kernel depends on it.
 #[derive(Clone, Copy)]
@@ -74,7 +71,7 @@ impl Call<'_> {
             Kernel::Sliced(_) => self.cues > 1 && self.cues >= by_digits(fewest_to_slice),
             Kernel::Routed | Kernel::Scalar => true,
         };
-        [Kernel::Gathered, Kernel::Sliced(width(each, compiled.neurons(), self.options.isa)), Kernel::Routed]
+        [Kernel::Gathered, Kernel::Sliced(Width::holding(each)), Kernel::Routed]
             .into_iter()
             .find(|&kernel| self.suits(kernel) && is_allowed(kernel) && pays(kernel))
             .unwrap_or(Kernel::Scalar)
@@ -90,12 +87,6 @@ fn mean_digits(weights: &[i8]) -> f64 {
     const SAMPLE: usize = 64;
     let sample = (0..SAMPLE).map(|index| weights[index * 104_729 % weights.len()]);
     f64::from(sample.map(|weight| weight.unsigned_abs().count_ones()).sum::<u32>()) / SAMPLE as f64
-}
-
-/// The narrowest vector that holds the cues, unless a state would then be far too large for the cache.
-pub(crate) fn width(cues: usize, neurons: usize, isa: InstructionSet) -> Width {
-    let widest = if neurons <= CACHED_NEURONS { isa.width() } else { Width::Medium };
-    Width::holding(cues).min(widest).min(Width::WIDEST)
 }
 
 /// Preparing the routed kernel takes about as long as this many scalar sweeps.

@@ -133,7 +133,9 @@ impl Sparse {
         if !stragglers.is_empty() {
             let again = Stack::collect(cues.layout(), stragglers.iter().map(|&cue| cues.get(cue)));
             let mut results = vec![0; again.bytes().len()];
-            let ended = self.settle(&again, options, catalog, workers, &mut results)?;
+            let kernel = options.kernel.map(|_| Kernel::Sliced(width.min(Width::holding(again.len()))));
+            let ended =
+                self.settle(&again, &Options { kernel, ..options.clone() }, catalog, workers, &mut results)?;
             for ((cue, outcome), result) in stragglers.into_iter().zip(ended).zip(results.chunks(stride)) {
                 outcomes[cue] = Some(outcome);
                 images[cue * stride..][..stride].copy_from_slice(result);

@@ -312,7 +312,7 @@ fn the_plan_follows_the_call_and_what_is_prepared() {
         [1, 64].map(|cues| plan(&model, cues, &sync)),
         [Kernel::Scalar, Kernel::Sliced(Width::Narrow)]
     );
-    assert!(matches!(plan(&model, 1000, &sync), Kernel::Sliced(Width::Medium | Width::Wide)));
+    assert_eq!(plan(&model, 1000, &sync), Kernel::Sliced(Width::Wide));
     model.prepare(Workers::SERIAL).unwrap();
     let warm = sync.clone().with_temperature(1.0);
     assert_eq!([plan(&model, 1, &sync), plan(&model, 1000, &warm)], [Kernel::Routed; 2]);

@@ -12,7 +12,6 @@ use crate::likeness::Likeness;
 use crate::mask;
 use crate::options::Options;
 use crate::outcome::Status;
-use crate::plan;
 
 /// The pixels of candidates to recall at once, unless those are too few to fill a vector.
 const BATCH_PIXELS: usize = 1024 * 128 * 128;
@@ -58,7 +57,7 @@ impl Probe<'_> {
     /// In `shifted`, the cue and the extent of what is known move together, as alternate images.
     fn recall_batch(&self, shifted: &Stack, poses: Poses, sweeps: u32) -> Result<Vec<Fit>> {
         let (layout, stride) = (self.cue.layout(), self.cue.bytes().len());
-        let width = plan::width(shifted.len(), layout.neurons(), self.isa);
+        let width = Width::holding(shifted.len());
         let mut turned = zeros(poses.angles.len() * shifted.bytes().len())?;
         for (&degrees, turned) in poses.angles.iter().zip(turned.chunks_mut(shifted.bytes().len())) {
             gather(shifted, Pose::landings(layout, degrees), width, self.isa, turned)?;

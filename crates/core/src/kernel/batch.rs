@@ -37,6 +37,9 @@ const FULL_SWEEP_ADVANTAGE: usize = 3;
 const STRAGGLER_RATIO: usize = 4;
 /// The work, in full sweeps, that a batch spends on stragglers alone before it gives up on them.
 const STRAGGLER_SWEEPS: usize = 3;
+/// A full sweep stops noting changes once every cue has had some, which spares it reading the old
+/// states. It checks for that after each so many neurons.
+const NOTED_AT_A_TIME: usize = 128;
 
 #[inline(always)]
 fn run<S: Simd, V: Lanes<S>>(
@@ -56,13 +59,8 @@ fn run<S: Simd, V: Lanes<S>>(
     slice::<S, V>(simd, neurons, cues, previous, state);
     store(V::splat(simd, 0), previous, neurons);
 
-    let mut batch = Batch {
-        circuit,
-        state,
-        previous,
-        moving: first_lanes::<S, V>(simd, count),
-        changed: vec![false; neurons],
-    };
+    let used = first_lanes::<S, V>(simd, count);
+    let mut batch = Batch { circuit, state, previous, used, moving: used, changed: vec![false; neurons] };
     let mut outcomes = vec![Some(Outcome::unmatched(Status::Capped, options.sweeps)); count];
     let (mut frontier, mut patience, mut has_checkpoint) = (None, STRAGGLER_SWEEPS * neurons, false);
     for sweep in 1..=options.sweeps {
@@ -124,9 +122,11 @@ struct Batch<'a, V> {
     state: &'a mut [u64],
     /// The state one sweep earlier.
     previous: &'a mut [u64],
+    /// The lanes that hold a cue.
+    used: V,
     /// The lanes whose recall has not ended. The others keep their state.
     moving: V,
-    /// Whether the last sweep changed each neuron in any lane.
+    /// Whether the last sweep may have changed each neuron in any lane.
     changed: Vec<bool>,
 }
 
@@ -151,6 +151,15 @@ impl<V> Change<'_, V> {
         self.since_before_last |= last ^ flips ^ before_last;
         self.changed[neuron] = flips.any();
         last ^ flips
+    }
+
+    /// Whether the sweep has shown that none of these lanes ends with it.
+    #[inline(always)]
+    fn is_in_all<S: Simd>(&self, lanes: V) -> bool
+    where
+        V: Lanes<S>,
+    {
+        !(lanes & !(self.since_last & self.since_before_last)).any()
     }
 }
 
@@ -189,7 +198,8 @@ impl<V> Batch<'_, V> {
         V: Lanes<S>,
     {
         let (simd, gates, mut everyone) = (self.moving.token(), self.circuit.gates(), 0..self.changed.len());
-        let (none, state, previous) = (V::splat(simd, 0), &mut *self.state, &mut *self.previous);
+        let (none, used, state, previous) =
+            (V::splat(simd, 0), self.used, &mut *self.state, &mut *self.previous);
         let mut change = Change {
             moving: self.moving,
             since_last: none,
@@ -197,17 +207,23 @@ impl<V> Batch<'_, V> {
             changed: &mut self.changed,
         };
         if update == Update::Sync && frontier.is_none() {
+            let mut is_noting = true;
             gates.fire_all(
                 gates.terms.over(simd, state),
                 #[inline(always)]
-                |neuron, fires| {
-                    store(
-                        change.note(neuron, fires, load(simd, state, neuron), load(simd, previous, neuron)),
-                        previous,
-                        neuron,
-                    );
+                |neuron, mut new| {
+                    if is_noting {
+                        new =
+                            change.note(neuron, new, load(simd, state, neuron), load(simd, previous, neuron));
+                        is_noting =
+                            !(neuron % NOTED_AT_A_TIME == NOTED_AT_A_TIME - 1 && change.is_in_all(used));
+                    }
+                    store(new, previous, neuron);
                 },
             );
+            if !is_noting {
+                change.changed.fill(true);
+            }
             return [change.since_last, change.since_before_last];
         }
         while let Some(neuron) = match &mut frontier {

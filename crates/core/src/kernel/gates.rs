@@ -96,7 +96,7 @@ impl Gates<'_> {
     /// Shows `visit` what [`Self::fires`] gives for every neuron, in the order that is quickest.
     #[inline(always)]
     pub fn fire_all<S: Simd, V: Lanes<S>>(self, state: Inputs<S, V>, mut visit: impl FnMut(usize, V)) {
-        let mut order = self.order;
+        let (state, mut order) = (state.looking_ahead(), self.order);
         for &(gate, length) in self.runs {
             let run = order.split_off(..length).expect("the runs make up the order");
             let (neurons, mut inputs) =

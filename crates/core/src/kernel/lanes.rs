@@ -39,7 +39,7 @@ pub(crate) trait Lanes<S: Simd>: SimdInt<S, Element = u64, Array: bytemuck::Pod>
         ternary.unwrap_or((a ^ moved, b ^ moved))
     }
 
-    /// A function of three bits as one instruction, on a instruction set that has such. The compiler would
+    /// A function of three bits as one instruction, on an instruction set that has such. The compiler would
     /// find about twice as many.
     fn ternary(self, table: Table, b: Self, c: Self) -> Option<Self>;
 }
@@ -112,6 +112,18 @@ pub(crate) fn load<S: Simd, V: Lanes<S>>(simd: S, words: &[u64], index: usize) -
 #[inline(always)]
 pub(crate) fn store<S: Simd, V: Lanes<S>>(vector: V, words: &mut [u64], index: usize) {
     vector.store_array(&mut bytemuck::cast_slice_mut(words)[index]);
+}
+
+/// Asks for the cache line at an address. It is a hint, and on other architectures nothing.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
 }
 
 /// Exchanges the upper half of each run of `2 * width` bits in `a` with the lower half in `b`: the

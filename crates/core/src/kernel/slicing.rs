@@ -79,10 +79,11 @@ pub(crate) fn slice<S: Simd, V: Lanes<S>>(
             simd,
             #[inline(always)]
             || {
+                let mut halfway = [[V::splat(simd, 0); 8]; 8];
                 for (column, block) in state.chunks_exact_mut(64 * V::LEN).skip(tile).take(width).enumerate()
                 {
                     transpose(
-                        simd,
+                        &mut halfway,
                         #[inline(always)]
                         |row| if row < rows { load(simd, staging, row * ROW + column) } else { light },
                         #[inline(always)]
@@ -112,9 +113,10 @@ pub(crate) fn unslice<S: Simd, V: Lanes<S>>(
             simd,
             #[inline(always)]
             || {
+                let mut halfway = [[V::splat(simd, 0); 8]; 8];
                 for (column, block) in state.chunks_exact(64 * V::LEN).skip(tile).take(width).enumerate() {
                     transpose::<S, V>(
-                        simd,
+                        &mut halfway,
                         #[inline(always)]
                         |bit| load(simd, block, bit ^ HIGH_BIT_FIRST),
                         #[inline(always)]

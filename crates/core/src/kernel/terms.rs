@@ -4,11 +4,15 @@
 //! and [`View::over`] admits no state that lacks a vector for it.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use fearless_simd::Simd;
 
 use super::adder::Counter;
-use super::lanes::Lanes;
+use super::lanes::{Lanes, prefetch};
+
+/// A sweep asks for a source so many terms before it needs it.
+const LEAD: usize = 64;
 
 /// One input of an adder, in the form that takes the fewest instructions to fetch.
 #[derive(Clone, Copy)]
@@ -58,7 +62,7 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn over<S: Simd, V: Lanes<S>>(self, simd: S, state: &'a [u64]) -> Inputs<'a, S, V> {
         assert!(state.len() / V::LEN > self.neurons);
-        Inputs { simd, terms: self.terms, state, vector: PhantomData }
+        Inputs { simd, terms: self.terms, state, looks_ahead: false, vector: PhantomData }
     }
 }
 
@@ -68,6 +72,7 @@ pub(super) struct Inputs<'a, S, V> {
     pub simd: S,
     terms: &'a [Term],
     state: &'a [u64],
+    looks_ahead: bool,
     vector: PhantomData<V>,
 }
 
@@ -78,13 +83,25 @@ impl<S: Simd, V: Lanes<S>> Inputs<'_, S, V> {
         Self { terms: &self.terms[first as usize..], ..self }
     }
 
+    /// The same for a sweep that takes the terms in order, and so knows which sources come next. Only
+    /// the widest vectors gain: the others wait for their instructions more than for the cache.
+    #[inline(always)]
+    pub fn looking_ahead(self) -> Self {
+        Self { looks_ahead: V::LEN == 8, ..self }
+    }
+
     /// Takes the next `count` terms, and adds them to a counter.
     #[inline(always)]
     pub fn add_to<const P: usize>(&mut self, counter: &mut Counter<V, P>, count: usize) {
+        let all = *self;
         let terms = self.terms.split_off(..count).expect("the shape has so many terms");
         counter.add(
             count,
-            |range| &terms[range],
+            #[inline(always)]
+            |range| {
+                all.look_past(range.clone());
+                &terms[range]
+            },
             #[inline(always)]
             |terms, index| self.fetch(&terms[index]),
         );
@@ -93,6 +110,7 @@ impl<S: Simd, V: Lanes<S>> Inputs<'_, S, V> {
     /// Takes the next seven terms, and counts them.
     #[inline(always)]
     pub fn count_seven(&mut self) -> Counter<V, 3> {
+        self.look_past(0..7);
         let seven;
         (seven, self.terms) = self.terms.split_first_chunk().expect("the neuron has seven terms");
         Counter::of_seven(
@@ -100,6 +118,17 @@ impl<S: Simd, V: Lanes<S>> Inputs<'_, S, V> {
             #[inline(always)]
             |term| self.fetch(term),
         )
+    }
+
+    #[inline(always)]
+    fn look_past(self, terms: Range<usize>) {
+        if self.looks_ahead
+            && let Some(later) = self.terms.get(terms.start + LEAD..terms.end + LEAD)
+        {
+            for term in later {
+                prefetch(self.state.as_ptr().wrapping_byte_add(term.source_bytes as usize * V::LEN));
+            }
+        }
     }
 
     #[inline(always)]

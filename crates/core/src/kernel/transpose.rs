@@ -19,11 +19,10 @@ pub(super) fn transpose_words<S: Simd, V: Lanes<S>>(mut square: [V; 8]) -> [V; 8
 /// Transposes 64 rows in two passes, each of which keeps eight rows in registers.
 #[inline(always)]
 pub(super) fn transpose<S: Simd, V: Lanes<S>>(
-    simd: S,
+    halfway: &mut [[V; 8]; 8],
     read: impl Fn(usize) -> V,
     mut write: impl FnMut(usize, V),
 ) {
-    let mut halfway = [[V::splat(simd, 0); 8]; 8];
     let mut rows = halfway[0];
     #[allow(clippy::needless_range_loop, reason = "it picks a column")]
     for low in 0..8 {
