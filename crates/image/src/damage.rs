@@ -126,8 +126,8 @@ impl Damage {
         })
     }
 
-    /// [`Self::apply`], with the work that is the same for every image done.
-    fn prepared(&self) -> Result<impl Fn(&Bitmap, u64, usize) -> Bitmap> {
+    /// [`Self::apply`] for a long series, with the work that is the same for every image done.
+    pub fn prepared(&self) -> Result<impl Fn(&Bitmap, u64, usize) -> Bitmap> {
         self.check()?;
         let noise = (self.noise > 0.0).then(|| Noise::new(self.noise));
         Ok(move |image: &Bitmap, seed, index| self.damaged(image, noise.as_ref(), seed, index))

@@ -42,7 +42,9 @@ impl Noise {
         for sample in &mut samples {
             let draw = (random.word() >> 32) as u32;
             let start = usize::from(self.starts[draw as usize >> 22]);
-            let step = start + steps_below(&self.at_most[start..], draw);
+            // One step is common and hard to predict, so it is taken without a branch.
+            let near = start + usize::from(self.at_most.get(start).is_some_and(|&chance| chance <= draw));
+            let step = near + steps_below(&self.at_most[near..], draw);
             *sample = (usize::from(*sample) + step).saturating_sub(255).min(255) as u8;
         }
         Bitmap::from_samples(image.layout(), &samples)

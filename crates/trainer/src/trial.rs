@@ -1,7 +1,7 @@
 //! Trying a network on damaged copies of its images, by real recall.
 
 use sparsefield_base::{Bitmap, Result, Stack};
-use sparsefield_core::{Lookup, Model, Network, Options};
+use sparsefield_core::{Kernel, Lookup, Model, Network, Options, Width};
 use sparsefield_image::Damage;
 
 use crate::job::Job;
@@ -72,13 +72,12 @@ impl Trial {
         let Job { targets, settings, workers } = job;
         let (images, seed) = (&targets.images, !settings.seed ^ (round as u64) << 40);
         let (cues, step) = (self.cues_each * images.len(), (BATCH_BITS / job.neurons()).clamp(128, 4096));
-        let options = Options::default().with_sweeps(self.sweeps).with_isa(settings.isa);
         let (originals, mut cases) = (targets.originals(), Vec::with_capacity(cues));
-        let lookup = Lookup::new(originals);
+        let (lookup, damage) = (Lookup::new(originals), self.damage.prepared()?);
         for first in (0..cues).step_by(step) {
             let image = |index: usize| (first + index) % images.len();
             let damaged = |index| {
-                let cue = self.damage.apply(&originals[image(index)], seed, first + index)?;
+                let cue = damage(&originals[image(index)], seed, first + index);
                 let found = lookup.find(&cue, None, self.damage.is_one_sided());
                 Ok((
                     targets.planes.cut(&cue),
@@ -87,12 +86,18 @@ impl Trial {
             };
             let damaged = workers.map("verifying", 0..step.min(cues - first), damaged)?;
             let cues = Stack::collect(targets.layout, damaged.iter().map(|(cue, _)| cue));
-            let results = model.recall(&cues, &options, workers)?.images;
+            let results = model.recall(&cues, &self.options(cues.len(), job), workers)?.images;
             cases.extend(workers.map("", 0..cues.len(), |index| {
                 Ok(Case::new(image(index), &results.get(index), images, damaged[index].1))
             })?);
         }
         Ok(cases)
+    }
+
+    /// A model on trial is soon replaced, so it would not repay routing, which its many small batches invite.
+    fn options(self, cues: usize, job: Job) -> Options<'static> {
+        let kernel = Kernel::Sliced(Width::holding(cues.div_ceil(job.workers.threads())));
+        Options::default().with_sweeps(self.sweeps).with_isa(job.settings.isa).with_kernel(kernel)
     }
 }
 
