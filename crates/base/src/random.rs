@@ -64,6 +64,7 @@ impl Random {
     ///
     /// Each bit stands for a uniform number, compared with the probability one binary digit at a
     /// time. About eight digits decide all 64.
+    #[inline(always)]
     pub fn coins(&mut self, probability: f64) -> u64 {
         let (mut heads, mut undecided, mut rest) = (0, u64::MAX, probability);
         while undecided != 0 && rest > 0.0 {

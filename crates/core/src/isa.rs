@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use fearless_simd::Simd;
 use sparsefield_base::Error;
 
 /// An instruction set that this CPU supports. Every instruction set gives the same results.
@@ -20,13 +21,13 @@ impl InstructionSet {
         let best = fearless_simd::Level::new();
         let sets = [
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("avx512", best.as_avx512().map(fearless_simd::Simd::level)),
+            ("avx512", best.as_avx512().map(Simd::level)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("avx2", best.as_avx2().map(fearless_simd::Simd::level)),
+            ("avx2", best.as_avx2().map(Simd::level)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("sse4.2", best.as_sse4_2().map(fearless_simd::Simd::level)),
+            ("sse4.2", best.as_sse4_2().map(Simd::level)),
             #[cfg(target_arch = "aarch64")]
-            ("neon", best.as_neon().map(fearless_simd::Simd::level)),
+            ("neon", best.as_neon().map(Simd::level)),
             #[cfg(not(target_arch = "aarch64"))]
             ("portable", Some(fearless_simd::Level::baseline())),
         ];
@@ -37,6 +38,13 @@ impl InstructionSet {
 /// The token that `fearless_simd::dispatch!` takes.
 pub fn simd(isa: InstructionSet) -> fearless_simd::Level {
     isa.simd
+}
+
+/// Compiles `work` for the instruction set as a function of its own, so that each hot loop gets
+/// all the registers.
+#[inline(never)]
+pub fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
+    simd.vectorize(work)
 }
 
 /// How many cues the sliced kernel holds in a vector. Every width runs on every instruction set, but

@@ -53,7 +53,7 @@ pub use catalog::{Catalog, Match, Nearest};
 pub use closeness::{Change, Closeness};
 pub use dense::{Dense, DenseRule};
 pub use file::Saved;
-pub use isa::{InstructionSet, Width, simd};
+pub use isa::{InstructionSet, Width, apart, simd};
 pub use kernel::rearrange::columns;
 pub use lookup::Lookup;
 pub use model::Model;

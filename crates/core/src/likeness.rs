@@ -12,13 +12,18 @@ pub(crate) fn look_up(
     images: &[Bitmap],
     by_correlation: bool,
 ) -> Option<usize> {
-    let known = known.cloned().unwrap_or_else(|| Bitmap::blank(cue.layout()).negative());
-    let (cue, mut best) = (cue.combine(&known, |cue, known| cue & known), None);
+    let whole = Bitmap::blank(cue.layout()).negative();
+    let shown = known.unwrap_or(&whole);
+    let (cue, mut best) = (cue.combine(shown, |cue, known| cue & known), None);
     dispatch!(simd(InstructionSet::default()), _ => {
-        let own = Likeness::of(cue.bytes(), cue.bytes(), known.bytes());
+        let (all, in_cue) = (shown.count_dark() as f64, cue.count_dark() as f64);
         for (index, image) in images.iter().enumerate() {
-            let likeness = Likeness { in_result: image.count_both(&known) as f64, in_both: image.count_both(&cue) as f64, ..own };
-            let score = if by_correlation { likeness.correlation() } else { -likeness.differing() };
+            let score = if known.is_none() && !by_correlation {
+                -(image.distance(&cue) as f64)
+            } else {
+                let likeness = Likeness { all, in_cue, in_result: image.count_both(shown) as f64, in_both: image.count_both(&cue) as f64 };
+                if by_correlation { likeness.correlation() } else { -likeness.differing() }
+            };
             if best.is_none_or(|(_, top)| score > top) {
                 best = Some((index, score));
             }

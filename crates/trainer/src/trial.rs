@@ -81,7 +81,9 @@ impl Trial {
                 let found = lookup.find(&cue, None, self.damage.is_one_sided());
                 Ok((
                     targets.planes.cut(&cue),
-                    found.is_some_and(|found| originals[found] == originals[image(index)]),
+                    found.is_some_and(|found| {
+                        found == image(index) || originals[found] == originals[image(index)]
+                    }),
                 ))
             };
             let damaged = workers.map("verifying", 0..step.min(cues - first), damaged)?;
@@ -103,11 +105,12 @@ impl Trial {
 
 impl Case {
     fn new(image: usize, result: &Bitmap, images: &[Bitmap], is_findable: bool) -> Self {
-        if *result == images[image] {
-            return Self { image, wrong: 0, trapped: Vec::new(), is_confused: false, is_findable };
+        let wrong = result.distance(&images[image]);
+        if wrong == 0 {
+            return Self { image, wrong, trapped: Vec::new(), is_confused: false, is_findable };
         }
         let difference = result.combine(&images[image], |a, b| a ^ b);
-        let (wrong, is_confused) = (difference.count_dark(), images.contains(result));
+        let is_confused = images.contains(result);
         let is_trap =
             is_findable && !is_confused && wrong as f64 <= LARGEST_TRAP * result.layout().neurons() as f64;
         let trapped =

@@ -34,7 +34,7 @@ macro_rules! with_planes {
             $body
         } else {
             const $name: usize = PLANES[2];
-            super::lanes::apart(
+            crate::isa::apart(
                 $simd,
                 #[inline(always)]
                 move || $body,

@@ -6,11 +6,11 @@ use sparsefield_base::{Bitmap, Result, Workers};
 use super::circuit::Circuit;
 use super::compiled::Compiled;
 use super::frontier::Frontier;
-use super::lanes::{Lanes, apart, load, store, with_width};
+use super::lanes::{Lanes, load, store, with_width};
 use super::scratch::with_scratch;
 use super::slicing::{self, first_lanes, lane, slice, unslice};
 use crate::dynamics::is_checkpoint;
-use crate::isa::{Width, simd};
+use crate::isa::{Width, apart, simd};
 use crate::options::{Options, Update};
 use crate::outcome::{Outcome, Status};
 

@@ -4,10 +4,10 @@ use fearless_simd::{Simd, dispatch};
 use sparsefield_base::{Bitmap, Result, Workers};
 
 use super::compiled::Compiled;
-use super::lanes::{Lanes, apart, load, store, with_width};
+use super::lanes::{Lanes, load, store, with_width};
 use super::scratch::with_scratch;
 use super::slicing::{self, first_lanes, slice, unslice};
-use crate::isa::{InstructionSet, Width, simd};
+use crate::isa::{InstructionSet, Width, apart, simd};
 use crate::mask;
 
 /// Some packed cues that fit in one vector, with one mask or one for each.

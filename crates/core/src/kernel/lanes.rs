@@ -168,10 +168,3 @@ macro_rules! unroll {
     };
 }
 pub(crate) use unroll;
-
-/// Compiles `work` for the instruction set as a function of its own, so that each hot loop gets
-/// all the registers.
-#[inline(never)]
-pub(crate) fn apart<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
-    simd.vectorize(work)
-}

@@ -9,9 +9,9 @@
 use fearless_simd::prelude::*;
 use sparsefield_base::clear_padding;
 
-use super::lanes::{Lanes, apart, load, store};
+use super::lanes::{Lanes, load, store};
 use super::transpose::{transpose, transpose_words};
-use crate::isa::Width;
+use crate::isa::{Width, apart};
 
 /// The words of each image in one tile.
 const TILE: usize = 64;

@@ -6,6 +6,7 @@
 
 use fearless_simd::Simd;
 use sparsefield_base::Random;
+use sparsefield_core::apart;
 
 use super::candidates::Candidates;
 use super::objective::{Objective, PerLesson};
@@ -108,7 +109,11 @@ impl<'a, S: Simd> Descent<'a, S> {
                 classes.extend(held.picks.iter().chain(before).map(|pick| pick.class));
                 let price = self.prices.of(self.cohort, effort, &mut self.random);
                 let loyalty = effort.loyalty * self.prices.scale;
-                self.list.set(classes, &self.candidates.pool, price, &picks, &start.picks, loyalty);
+                apart(
+                    self.simd,
+                    #[inline(always)]
+                    || self.list.set(classes, &self.candidates.pool, price, &picks, &start.picks, loyalty),
+                );
                 held = self.play(held, end - first, passes)?;
                 picks.splice(first..first, held.picks.drain(..));
                 part += 1;
@@ -220,8 +225,11 @@ impl<'a, S: Simd> Descent<'a, S> {
             // An even number of links needs a bias of one either way, to break ties.
             if bias == held.bias || self.effort.is_biased || bias.abs() <= 1 {
                 let loss = self.ask(&held.inputs, bias) + self.bias_price * f32::from(bias.abs());
-                self.list.score(self.simd, &self.query);
-                let (pick, profit) = self.list.best(self.query.unit, old)?;
+                let (pick, profit) = apart(
+                    self.simd,
+                    #[inline(always)]
+                    || self.list.best(self.simd, &self.query, old),
+                )?;
                 if best.is_none_or(|(least, _)| loss - profit < least) {
                     best = Some((loss - profit, (pick, bias)));
                 }
@@ -233,9 +241,15 @@ impl<'a, S: Simd> Descent<'a, S> {
     /// Sets the query for one more input, and returns the loss if that input told nothing.
     #[inline(always)]
     fn ask(&mut self, inputs: &PerLesson, bias: i16) -> f32 {
-        let loss = self.objective.corrections(inputs, bias, &mut self.corrections);
-        self.query.set(self.simd, &self.candidates.lessons, self.corrections.as_flattened());
-        loss
+        apart(
+            self.simd,
+            #[inline(always)]
+            || {
+                let loss = self.objective.corrections(inputs, bias, &mut self.corrections);
+                self.query.set(self.simd, &self.candidates.lessons, self.corrections.as_flattened());
+                loss
+            },
+        )
     }
 
     #[inline(always)]

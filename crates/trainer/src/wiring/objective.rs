@@ -128,8 +128,8 @@ impl<S: Simd> Objective<S> {
     fn loss(&self, terms: &Terms, field: f32x16<S>) -> f32x16<S> {
         let (zero, one) = (f32x16::splat(self.simd, 0.0), f32x16::splat(self.simd, 1.0));
         let margin = field * self.load(&terms.slope);
-        let (short, narrow) = (one - margin * self.per_threshold, (one - margin).max(zero));
-        let (error, excess) = (short.max(zero), short.min(zero));
+        let (short, narrow) = (one - margin * self.per_threshold, positive_part(one - margin));
+        let (error, excess) = (positive_part(short), short - positive_part(short));
         let unstable = margin.simd_le(zero).select(narrow * UNSTABLE_LOSS, zero);
         let if_clean = excess * excess * self.excess + narrow * narrow * self.narrow + unstable;
         (error * error + if_clean * self.load(&terms.clean)) * self.load(&terms.weight)
@@ -139,6 +139,13 @@ impl<S: Simd> Objective<S> {
     fn load(&self, values: &[f32; LANES]) -> f32x16<S> {
         f32x16::load_array_ref(self.simd, values)
     }
+}
+
+/// WebAssembly's `max` looks out for NaN, which takes eight instructions where this takes one.
+#[inline(always)]
+fn positive_part<S: Simd>(values: f32x16<S>) -> f32x16<S> {
+    let zero = f32x16::splat(values.simd, 0.0);
+    zero.simd_lt(values).select(values, zero)
 }
 
 /// Adds up in one order on every machine.

@@ -62,19 +62,14 @@ impl Shortlist {
         self.next_price[index]
     }
 
+    /// The pick whose score most exceeds its price, and by how much. Among equals, `favourite` wins.
     #[inline(always)]
-    pub fn score<S: Simd>(&mut self, simd: S, query: &Query) {
+    pub fn best<S: Simd>(&mut self, simd: S, query: &Query, favourite: Option<Pick>) -> Option<(Pick, f32)> {
         for (block, scores) in self.scores.iter_mut().enumerate() {
             self.pool.score(simd, query, block, scores);
         }
-    }
-
-    /// The pick whose score, at `unit` each, most exceeds its price, and by how much. Among equals,
-    /// `favourite` wins.
-    #[inline(always)]
-    pub fn best(&self, unit: f32, favourite: Option<Pick>) -> Option<(Pick, f32)> {
         let scores = self.scores.as_flattened();
-        let profit = |score: i16, price: f32| f32::from(score.abs()) * unit - price;
+        let profit = |score: i16, price: f32| f32::from(score.abs()) * query.unit - price;
         // Positive floats are ordered as their bits are, above all negative ones, and the maximum of
         // integers vectorises.
         let rank = |score, price| (profit(score, price) + 4.0).to_bits() as i32;
