@@ -22,34 +22,24 @@ async function visit(use) {
   const browser = await chromium.launch(launchOptions);
   const page = await browser.newPage({ viewport: { width: 1440, height: 880 } });
   await page.waitForTimeout(SETTLE_MS);
-  return use(page, browser).finally(() => browser.close());
+  return use(page).finally(() => browser.close());
 }
 
-/** The CPU seconds of the longest task that any worker ran, which is the training. */
-function longestTask({ traceEvents }) {
-  const workers = traceEvents
-    .filter(({ args }) => args?.name?.startsWith?.("DedicatedWorker"))
-    .map(({ tid }) => tid);
-  return (
-    traceEvents.reduce(
-      (most, { tid, tdur = 0 }) => (workers.includes(tid) ? Math.max(most, tdur) : most),
-      0,
-    ) / 1e6
-  );
+/** The seconds that the page shows for its last training. */
+async function trainingTime(page) {
+  return Number((await page.textContent("#summary")).match(/Trained\sin\s([\d.]+)/)[1]);
 }
 
-async function timePage(page, browser) {
-  await browser.startTracing(page, { categories: ["toplevel"] });
+async function timePage(page) {
   await page.goto(url);
   const isHealing = () =>
     document.querySelector(".title")?.textContent.startsWith("Sweep") && performance.now();
   const healing = (await (await page.waitForFunction(isHealing)).jsonValue()) / 1000;
-  const [, training] = (await page.textContent("#summary")).match(/Trained\sin\s([\d.]+)/);
-  return {
-    healing,
-    training: Number(training),
-    trainingCpu: longestTask(JSON.parse(await browser.stopTracing())),
-  };
+  const training = await trainingTime(page);
+  // Asking for the links that it chose makes it do the same work again.
+  await page.goto(`${url}#links=7`);
+  await page.waitForTimeout(SETTLE_MS);
+  return { healing, training, trainingAgain: await trainingTime(page) };
 }
 
 function timeProgram() {
@@ -78,7 +68,7 @@ await visit(photograph);
 await server.close();
 
 console.log(`${compressedBytes()} bytes compressed`);
-for (const figure of ["healing", "training", "trainingCpu", "native"]) {
+for (const figure of ["healing", "training", "trainingAgain", "native"]) {
   const seconds = runs.map((run) => run[figure]).sort((a, b) => a - b);
   console.log(`${figure}: best ${seconds[0].toFixed(3)} s, median ${seconds[RUNS >> 1].toFixed(3)} s`);
 }

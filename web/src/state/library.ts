@@ -7,7 +7,7 @@ import { Cancelled } from "../engine/lane";
 import { reader, trainer } from "../engine/lanes";
 import { Value } from "../value";
 import { counted } from "../words";
-import { edit, load, type Memory, train, warmUp } from "./making";
+import { edit, load, type Memory, train } from "./making";
 import { complain, dismiss, notify } from "./notices";
 import { pixelsOf, take } from "./reading";
 import { photos, stemOf } from "./samples";
@@ -123,7 +123,6 @@ async function restore(): Promise<void> {
 }
 
 export async function openLibrary(): Promise<void> {
-  warmUp().catch(complain);
   await restore().catch(complain);
   if (!memory.get()) complain("Nothing was loaded. Reload the page to try again.");
   if (cameWithSettings) obeySettings();

@@ -34,23 +34,6 @@ async function timed<T>(job: Promise<T>): Promise<[T, number]> {
   return [await job, (performance.now() - start) / 1000];
 }
 
-/**
- * A browser compiles the trainer only as it runs, and optimises it later still. A toy memory sets
- * that going while another worker reads the pictures.
- */
-export async function warmUp(): Promise<void> {
-  const shape: Shape = { width: 16, height: 16, tones: "two" };
-  const names = ["a", "b", "c", "d"];
-  const noise = () =>
-    new Uint8Array(4 * shape.width * shape.height).map(() => (Math.random() < 0.5 ? 0 : 255));
-  await trainer.call("Starting", "train", {
-    shape,
-    names,
-    pictures: names.map(noise),
-    settings: { links: 7 },
-  });
-}
-
 export async function train(asked: Recipe, isWanted = () => true): Promise<Memory> {
   const recipe = { ...(await withSuitablePhotos(asked)), keepsLinks: false };
   const { width, height, tones, links, inherited } = recipe;
