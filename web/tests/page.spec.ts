@@ -86,3 +86,14 @@ test.describe("on a phone", () => {
     await expect(page.locator("#vote-result")).toBeVisible();
   });
 });
+
+test.describe("on a phone that lies on its side", () => {
+  test.use({ viewport: { width: 667, height: 375 }, hasTouch: true, isMobile: true });
+
+  test("the whole picture is in sight, beside the brushes", async ({ page, playground }) => {
+    await playground.open();
+    await expect(playground.easel()).toBeInViewport({ ratio: 1 });
+    await expect(playground.slider("Size")).toBeInViewport();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(667);
+  });
+});
