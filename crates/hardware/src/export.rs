@@ -96,6 +96,7 @@ impl<'a> Export<'a> {
             "goes with a Verilog module; name the output .v".into()
         })?;
         require(self.cues.is_none() || has_testbench, "cues", || "only a testbench has cues".into())?;
+        require(self.seed == 0 || has_testbench, "seed", || "only a testbench has cues to choose".into())?;
         require(self.name.is_none() || format != Format::Matrix, "name", || {
             "a matrix has none; name the output .v or .h".into()
         })?;

@@ -139,6 +139,7 @@ fn options_that_would_do_nothing_are_refused() {
     let (model, export) = (ring(size(2, 2)), Export::default());
     assert!(refusal(&model, export.with_name("m"), Format::Matrix).starts_with("name: "));
     assert!(refusal(&model, export.with_cues(4), Format::Verilog).starts_with("cues: "));
+    assert!(refusal(&model, export.with_seed(4), Format::C).starts_with("seed: "));
     assert!(refusal(&model, export.with_cues(0), Format::Testbench).starts_with("cues: must be from 1"));
 }
 

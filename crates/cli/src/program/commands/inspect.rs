@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use sparsefield_base::{Workers, printable, save};
-use sparsefield_core::{Dense, DenseRule, Network, Saved};
+use sparsefield_core::{Dense, DenseRule, Model, Network, Saved};
 use sparsefield_hardware::{Cost, Spread, Wires};
 use sparsefield_lab::percent;
 use sparsefield_topology::Topology;
@@ -51,38 +51,35 @@ impl Inspect {
         let kind = if model.is_some() { "model" } else { "topology" };
         (data["kind"], data["bytes"], data["format_version"]) = (json!(kind), json!(bytes), json!(version));
         if let Some(model) = &model {
-            let (names, weights, biases) =
-                (model.catalog().names(), range(model.weights()), range(model.biases()));
-            (data["weight_range"], data["bias_range"], data["images"]) =
-                (json!(weights), json!(biases), json!(names));
-            text += &format!(
-                "\n  weights      {} to {}\n  biases       {} to {}",
-                weights[0], weights[1], biases[0], biases[1]
-            );
-            text += &format!("\n  images       {}: {}", names.len(), printable(&names.join(", ")));
-            let has_originals = model.catalog().originals().is_some();
-            let settings = model.settings().and_then(|settings| serde_json::from_str::<Value>(settings).ok());
-            text += &format!("\n  originals    {}", if has_originals { "kept" } else { "not kept" });
-            text += &format!(
-                "\n  settings     {}",
-                settings.as_ref().map_or("not kept".into(), describe_settings)
-            );
-            (data["has_originals"], data["settings"]) = (json!(has_originals), json!(settings));
-            data["field_scale"] = json!(model.field_scale());
-            text += &format!("\n  field scale  {:.2}", model.field_scale());
-            let cost = Cost::of(model, workers)?;
-            data["cost"] = json!(cost);
-            text += &format!(
-                "\n  in Verilog   {}\n  in C         {}",
-                describe_circuit(&cost),
-                describe_table(&cost)
-            );
+            text += &describe_model(model, &mut data, workers)?;
         }
         if let Some(plot) = &self.plot {
             save(plot, |out| wires.draw(out, workers))?;
         }
         screen.report(&data, &format!("{}: a {kind} of {bytes} bytes\n{text}", shown(&self.file)))
     }
+}
+
+/// Adds what a model has beyond its wiring to `data`, and gives the same as lines of text.
+fn describe_model(model: &Model, data: &mut Value, workers: Workers) -> Result<String> {
+    let (names, weights, biases) = (model.catalog().names(), range(model.weights()), range(model.biases()));
+    let (has_originals, cost) = (model.catalog().originals().is_some(), Cost::of(model, workers)?);
+    let settings = model.settings().and_then(|settings| serde_json::from_str::<Value>(settings).ok());
+    (data["weight_range"], data["bias_range"], data["images"]) =
+        (json!(weights), json!(biases), json!(names));
+    (data["has_originals"], data["settings"]) = (json!(has_originals), json!(settings));
+    (data["field_scale"], data["cost"]) = (json!(model.field_scale()), json!(cost));
+    let lines = [
+        ("weights", format!("{} to {}", weights[0], weights[1])),
+        ("biases", format!("{} to {}", biases[0], biases[1])),
+        ("images", format!("{}: {}", names.len(), printable(&names.join(", ")))),
+        ("originals", if has_originals { "kept" } else { "not kept" }.into()),
+        ("settings", settings.as_ref().map_or("not kept".into(), describe_settings)),
+        ("field scale", format!("{:.2}", model.field_scale())),
+        ("in Verilog", describe_circuit(&cost)),
+        ("in C", describe_table(&cost)),
+    ];
+    Ok(lines.map(|(label, text)| format!("\n  {label:13}{text}")).concat())
 }
 
 /// Prints the matrix, a row to a line.
