@@ -2,8 +2,6 @@
 
 mod desk;
 
-use std::fs;
-
 use desk::Desk;
 
 #[test]
@@ -83,7 +81,7 @@ fn standard_output_is_appended_to_and_carries_the_file_alone() {
     let desk = Desk::new();
     for name in ["/dev/stdout", "/dev/fd/1", "-"] {
         desk.write("log", "earlier\n");
-        let log = fs::File::options().append(true).open(desk.path("log")).unwrap();
+        let log = std::fs::File::options().append(true).open(desk.path("log")).unwrap();
         let output = desk
             .command(&format!("evaluate m.sfm photos --flip 0 --csv {name}"))
             .stdout(log)

@@ -37,8 +37,8 @@ const FULL_SWEEP_ADVANTAGE: usize = 3;
 const STRAGGLER_RATIO: usize = 4;
 /// The work, in full sweeps, that a batch spends on stragglers alone before it gives up on them.
 const STRAGGLER_SWEEPS: usize = 3;
-/// A full sweep stops noting changes once every cue has had some, which spares it reading the old
-/// states. It checks for that after each so many neurons.
+/// A full sweep stops noting changes once it is sure that every cue needs another, which spares it
+/// reading the old states. It checks for that after each so many neurons.
 const NOTED_AT_A_TIME: usize = 128;
 
 #[inline(always)]
@@ -59,8 +59,9 @@ fn run<S: Simd, V: Lanes<S>>(
     slice::<S, V>(simd, neurons, cues, previous, state);
     store(V::splat(simd, 0), previous, neurons);
 
-    let used = first_lanes::<S, V>(simd, count);
-    let mut batch = Batch { circuit, state, previous, used, moving: used, changed: vec![false; neurons] };
+    let (used, few) = (first_lanes::<S, V>(simd, count), compiled.few(FULL_SWEEP_ADVANTAGE));
+    let mut batch =
+        Batch { circuit, state, previous, used, moving: used, few, changed: vec![false; neurons] };
     let mut outcomes = vec![Some(Outcome::unmatched(Status::Capped, options.sweeps)); count];
     let (mut frontier, mut patience, mut has_checkpoint) = (None, STRAGGLER_SWEEPS * neurons, false);
     for sweep in 1..=options.sweeps {
@@ -84,7 +85,7 @@ fn run<S: Simd, V: Lanes<S>>(
             break;
         }
         let changes = changed.count_dark();
-        let fan_out = compiled.is_few(changes, FULL_SWEEP_ADVANTAGE).then(|| compiled.fan_out(workers));
+        let fan_out = (changes <= few).then(|| compiled.fan_out(workers));
         frontier = fan_out.transpose()?.map(|fan_out| Frontier::after(fan_out, changed.dark_pixels()));
         if moving * STRAGGLER_RATIO <= count {
             let visits = (changes * topology.links()).min(neurons);
@@ -126,6 +127,8 @@ struct Batch<'a, V> {
     used: V,
     /// The lanes whose recall has not ended. The others keep their state.
     moving: V,
+    /// After more changed neurons than this, the next sweep is a full one.
+    few: usize,
     /// Whether the last sweep may have changed each neuron in any lane.
     changed: Vec<bool>,
 }
@@ -207,7 +210,7 @@ impl<V> Batch<'_, V> {
             changed: &mut self.changed,
         };
         if update == Update::Sync && frontier.is_none() {
-            let mut is_noting = true;
+            let (few, mut changes, mut is_noting) = (self.few, 0, true);
             gates.fire_all(
                 gates.terms.over(simd, state),
                 #[inline(always)]
@@ -215,8 +218,10 @@ impl<V> Batch<'_, V> {
                     if is_noting {
                         new =
                             change.note(neuron, new, load(simd, state, neuron), load(simd, previous, neuron));
-                        is_noting =
-                            !(neuron % NOTED_AT_A_TIME == NOTED_AT_A_TIME - 1 && change.is_in_all(used));
+                        changes += usize::from(change.changed[neuron]);
+                        if neuron.is_multiple_of(NOTED_AT_A_TIME) {
+                            is_noting = changes <= few || !change.is_in_all(used);
+                        }
                     }
                     store(new, previous, neuron);
                 },

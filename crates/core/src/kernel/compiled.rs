@@ -73,9 +73,9 @@ impl Compiled {
         self.circuit.get(workers, || Circuit::new(self.matrix.rows(), workers))
     }
 
-    /// Whether the listeners of so many neurons are at most one neuron in `sparsity`.
-    pub(super) fn is_few(&self, changes: usize, sparsity: usize) -> bool {
-        changes <= self.neurons() / (self.matrix.topology.links() * sparsity)
+    /// The most neurons whose listeners are no more than one neuron in `sparsity`.
+    pub(super) fn few(&self, sparsity: usize) -> usize {
+        self.neurons() / (self.matrix.topology.links() * sparsity)
     }
 
     pub fn fan_out(&self, workers: Workers) -> Result<&FanOut> {

@@ -52,7 +52,7 @@ impl<'a> Single<'a> {
         let previous =
             self.previous.as_ref().filter(|_| self.compiled.has_fan_out() || self.sweeps >= SHORT_RECALL)?;
         let changes = dispatch!(simd(self.isa), _ => distance(previous.bytes(), self.state.bytes()));
-        self.compiled.is_few(changes, sparsity).then_some(previous)
+        (changes <= self.compiled.few(sparsity)).then_some(previous)
     }
 
     fn swept(&mut self, update: Update, jolts: Option<&[i32]>, workers: Workers) -> Result<Bitmap> {
