@@ -29,6 +29,7 @@ pub use capacity::{Capacity, Method, Source, Survey, biased_patterns, random_pat
 pub use census::{Attractor, Basin, Census};
 pub use charts::epoch_plot;
 pub use evaluate::{Evaluation, Experiment, Harm, unstored};
+pub use plot::check_plot_name;
 pub use table::Table;
 pub use text::{align_columns, percent};
 pub use throughput::{Throughput, attractors, measure_throughput};

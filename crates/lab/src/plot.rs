@@ -1,8 +1,10 @@
 //! Charts as SVG.
 
+use std::path::Path;
+
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use sparsefield_base::printable;
+use sparsefield_base::{printable, require};
 
 const CHART: (u32, u32) = (440, 340);
 const TITLE_HEIGHT: u32 = 34;
@@ -33,6 +35,14 @@ pub(crate) struct Point {
     pub x: f64,
     pub y: f64,
     pub interval: Option<(f64, f64)>,
+}
+
+/// Refuses a name that promises another kind of picture than SVG.
+pub fn check_plot_name(path: &Path) -> sparsefield_base::Result<()> {
+    const OTHERS: [&str; 10] = ["bmp", "eps", "gif", "jpeg", "jpg", "pdf", "png", "tif", "tiff", "webp"];
+    let is_other =
+        path.extension().is_some_and(|own| OTHERS.iter().any(|other| own.eq_ignore_ascii_case(other)));
+    require(!is_other, "plot", || "it is drawn as SVG; name it .svg".into())
 }
 
 /// Draws the charts in a grid, under one title.
@@ -103,7 +113,8 @@ impl Chart {
             .y_label_area_size(58)
             .build_cartesian_2d(0.0..right * 1.04, 0.0..top * headroom)?;
         let number = |value: &f64| format!("{}", (value * 1e6).round() / 1e6);
-        let below_top = |value: &f64| if *value <= top * 1.001 { number(value) } else { String::new() };
+        let most = if self.y_label.ends_with("(%)") { 100.0 } else { f64::INFINITY };
+        let if_possible = |value: &f64| if *value <= most * 1.001 { number(value) } else { String::new() };
         chart
             .configure_mesh()
             .max_light_lines(0)
@@ -111,7 +122,7 @@ impl Chart {
             .x_labels(7)
             .y_labels(9)
             .x_label_formatter(&number)
-            .y_label_formatter(&below_top)
+            .y_label_formatter(&if_possible)
             .x_desc(self.x_label)
             .y_desc(self.y_label)
             .label_style((FONT, 15))

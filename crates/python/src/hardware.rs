@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 use sparsefield_base::save;
 use sparsefield_hardware::{Cost, Export, Format, Wires};
+use sparsefield_lab::check_plot_name;
 
 use crate::bridge::{choice, run};
 use crate::network::PyNetwork;
@@ -44,7 +45,10 @@ pub fn cost(py: Python, network: &PyNetwork) -> PyResult<String> {
 pub fn wiring(py: Python, network: &PyNetwork, plot: Option<PathBuf>) -> PyResult<String> {
     let wires = Wires::from(network.model()?);
     run(py, None, |workers| {
-        plot.map(|plot| save(&plot, |out| wires.draw(out, workers))).transpose()?;
+        if let Some(plot) = plot {
+            check_plot_name(&plot)?;
+            save(&plot, |out| wires.draw(out, workers))?;
+        }
         Ok(json!(wires.measure(workers)?).to_string())
     })
 }

@@ -5,8 +5,9 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use sparsefield_base::{Destination, Error, Workers, check_destination, save};
+use sparsefield_lab::check_plot_name;
 
 use super::content::Content;
 use super::mistake::Mistake;
@@ -79,12 +80,14 @@ impl Guard {
         let refusals = workers.map("checking", replaced.iter(), |&(output, content)| {
             Ok((!self.force && !content.may_replace(output)).then_some((output, content)))
         })?;
-        let Some((output, content)) = refusals.into_iter().flatten().next() else { return Ok(()) };
-        let (output, kind) = (output.display(), content.describe());
-        Err(Mistake(format!(
-            "{output}: this file is not {kind}, and would be lost; choose another output, or add --force"
-        ))
-        .into())
+        if let Some((output, content)) = refusals.into_iter().flatten().next() {
+            let (output, kind) = (output.display(), content.describe());
+            bail!(Mistake(format!(
+                "{output}: this file is not {kind}, and would be lost; choose another output, or add --force"
+            )));
+        }
+        let mut plots = outputs.iter().filter(|(_, content)| matches!(content, Content::Plot));
+        Ok(plots.try_for_each(|(output, _)| check_plot_name(output))?)
     }
 }
 
