@@ -145,6 +145,9 @@ fn bad_input_is_named() {
         ("recall m.sfm photos -o out.png", "must be a folder"),
         ("inspect empty.sfm", "empty.sfm: not a sparsefield"),
         ("inspect photos", "photos"),
+        ("inspect m.sfm --plot x.png", "name it .svg"),
+        ("census m.sfm --plot x.PDF", "name it .svg"),
+        ("recall photos photos/cat.png", "--dense"),
         ("train nothing -o x", "nothing: there are no images"),
         ("train photos --topology m.sfm -o x", "m.sfm: this is a model file"),
         ("train photos --topology map.sft --links 4 -o x", "--links"),
@@ -263,6 +266,10 @@ fn a_model_gives_its_originals_back_unless_it_is_bare() {
     for line in ["originals bare.sfm -o none", "evaluate bare.sfm"] {
         desk.assert_refused(line, "does not keep its original images");
     }
+    assert!(
+        String::from_utf8_lossy(&desk.run("add bare.sfm photos").stderr)
+            .contains("keeps its original images")
+    );
 }
 
 #[test]

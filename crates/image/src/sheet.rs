@@ -63,10 +63,8 @@ pub fn write_sheet(path: &Path, panels: &[Panel], columns: usize) -> Result<()> 
     let zoom = (PANEL_WIDTH / size.width().max(size.height())).max(1);
     let (inner_width, inner_height) = (size.width() * zoom, size.height() * zoom);
     let cell_width = inner_width.max(PANEL_WIDTH) + GAP;
-    let per_line = cell_width / GLYPH;
-    let lines =
-        panels.iter().map(|panel| panel.caption.chars().count().div_ceil(per_line)).fold(1, usize::max);
-    let caption_height = lines.min(MOST_LINES) * LINE + BELOW_CAPTION;
+    let captions = Vec::from_iter(panels.iter().map(|panel| wrapped(&panel.caption, cell_width / GLYPH)));
+    let caption_height = captions.iter().map(Vec::len).fold(1, usize::max) * LINE + BELOW_CAPTION;
     let cell_height = caption_height + inner_height + GAP;
     let (width, height) =
         (GAP + columns.min(panels.len()) * cell_width, GAP + panels.len().div_ceil(columns) * cell_height);
@@ -74,10 +72,12 @@ pub fn write_sheet(path: &Path, panels: &[Panel], columns: usize) -> Result<()> 
     for (index, panel) in panels.iter().enumerate() {
         let cell =
             &mut canvas[(GAP + index / columns * cell_height) * width + GAP + index % columns * cell_width..];
-        for (place, letter) in panel.caption.chars().take(MOST_LINES * per_line).enumerate() {
-            let glyph = BASIC_LEGACY.get(letter as usize).unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
-            for (x, y) in grid(GLYPH, GLYPH).filter(|&(x, y)| glyph[y] >> x & 1 == 1) {
-                cell[(place / per_line * LINE + y) * width + place % per_line * GLYPH + x] = [0; 3];
+        for (line, letters) in captions[index].iter().enumerate() {
+            for (place, &letter) in letters.iter().enumerate() {
+                let glyph = BASIC_LEGACY.get(letter as usize).unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
+                for (x, y) in grid(GLYPH, GLYPH).filter(|&(x, y)| glyph[y] >> x & 1 == 1) {
+                    cell[(line * LINE + y) * width + place * GLYPH + x] = [0; 3];
+                }
             }
         }
         let colours = panel.colours();
@@ -90,6 +90,23 @@ pub fn write_sheet(path: &Path, panels: &[Panel], columns: usize) -> Result<()> 
         false => (Tones::Grey(8), canvas.into_iter().map(|[grey, ..]| grey).collect()),
     };
     save(path, |out| write_png(out, (width, height), tones, &samples, Some(SIGNATURE)))
+}
+
+/// The first lines of a caption, broken between words where those fit.
+fn wrapped(caption: &str, per_line: usize) -> Vec<Vec<char>> {
+    let mut lines = Vec::<Vec<char>>::new();
+    for word in caption.split(' ') {
+        for part in Vec::from_iter(word.chars()).chunks(per_line) {
+            match lines.last_mut() {
+                Some(line) if line.len() + 1 + part.len() <= per_line => {
+                    line.extend([' '].iter().chain(part))
+                }
+                _ => lines.push(part.to_vec()),
+            }
+        }
+    }
+    lines.truncate(MOST_LINES);
+    lines
 }
 
 fn grid(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {

@@ -11,7 +11,7 @@ use sparsefield_image::find;
 
 use super::args::{one_of, read_images};
 use super::mistake::Mistake;
-use super::screen::Screen;
+use super::screen::{Screen, shown};
 
 #[derive(Args)]
 pub struct DenseArgs {
@@ -72,6 +72,11 @@ impl DenseArgs {
         workers: Workers,
     ) -> Result<(Box<dyn Network>, Vec<PathBuf>)> {
         if self.rules.is_empty() {
+            ensure!(
+                !path.is_dir(),
+                "{}: it is a folder; give a model, or --dense to store its images",
+                shown(path)
+            );
             return Ok((Box::new(Model::open(path)?), vec![path.into()]));
         }
         let (dense, files) = self.read(path, screen, workers)?;

@@ -59,7 +59,7 @@ impl Dense {
         let (layout, count) = (images.layout(), images.len());
         let most = rule.most_images(layout.neurons());
         require(count <= most, "images", || {
-            format!("the {rule} rule takes at most {most} of {layout}, not {count}")
+            format!("the {rule} rule takes at most {most} with {} neurons, not {count}", layout.neurons())
         })?;
         let hebb = Self::new_with(names, images, workers)?;
         let couplings = match rule {

@@ -68,7 +68,11 @@ impl Add {
             if !known.is_empty() {
                 screen.notices(&[format!("stored already: {}", listed(&known))]);
             }
-            Ok(add(model, &catalog.unused_names(&set.names), &set.images, self.edit.rule, workers)?)
+            let added = add(model, &catalog.unused_names(&set.names), &set.images, self.edit.rule, workers)?;
+            if catalog.originals().is_none() {
+                screen.notices(&["the model keeps its original images from now on".into()]);
+            }
+            Ok(added)
         })
     }
 }

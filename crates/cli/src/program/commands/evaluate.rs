@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use sparsefield_base::{Defect, Error, Workers};
 use sparsefield_core::{Model, Network};
 use sparsefield_image::{Framing, find};
@@ -96,7 +96,9 @@ impl Evaluate {
         self.guard.check(&self.table.outputs(), found.paths().chain([&*self.model]), screen, workers)?;
         let (names, images) = match &model {
             Some(model) if found.files.is_empty() => {
-                (model.catalog().names().to_vec(), model.catalog().require_originals()?)
+                let catalog = model.catalog();
+                let lacking = "this model does not keep its original images; give them after it";
+                (catalog.names().to_vec(), catalog.originals().context(lacking)?)
             }
             _ => {
                 let set = read_images(

@@ -31,7 +31,7 @@ const SHOWN_COLUMNS: usize = 32;
 Examples:
   sparsefield recall photos.sfm cue.png --show -o result.png
   sparsefield recall photos.sfm cues --align -o results
-  sparsefield recall photos.sfm half.png --mask known.png --gif sweeps.gif -o result.png
+  sparsefield recall photos.sfm half.png --mask unknown.png --gif sweeps.gif -o result.png
   sparsefield recall --dense=pseudo-inverse images cue.png -o result.png")]
 pub struct Recall {
     /// A model file or, with --dense, the folder of images to store
@@ -184,7 +184,10 @@ impl Recall {
     fn film(&self, history: &History, cue: &Bitmap, options: &Options) -> Result<()> {
         ensure!(
             history.moves() <= MOST_FILMED as usize,
-            Mistake(format!("--gif and --strip take at most {MOST_FILMED} steps, not {}", history.moves()))
+            Mistake(format!(
+                "--gif and --strip take at most {MOST_FILMED} steps, not {}; leave out --steps to film the sweeps",
+                history.moves()
+            ))
         );
         let panels = history.panels(cue, options);
         if let Some(path) = &self.strip {
