@@ -46,13 +46,14 @@ class Memory(Network):
     ) -> Memory:
         """Makes a network from an N×N matrix (NumPy or SciPy sparse) with a zero diagonal.
 
-        A row is the neuron that listens, and shorter rows are padded with links of weight zero.
+        A row is the neuron that listens, with up to 1,024 weights that are not zero. Shorter rows are
+        padded with links of weight zero. A zero field gives +1, where a `DenseMemory` gives -1.
         Whole weights from -128 to 127, with whole biases of 16 bits, are kept exactly. Otherwise all
         are multiplied by the largest factor that fits those ranges, and rounded. Fields and energies
         grow by that factor, and temperatures keep their meaning.
 
         `images` are those that the weights store. Results are labelled by them, and by their `names`.
-        They also give the `shape`, which is otherwise square.
+        They also give the `shape`, which is otherwise a square or, failing that, a vector.
         """
         rows, columns, values = entries(weights, "weights")
         neurons = np.shape(weights)[0]
@@ -61,6 +62,10 @@ class Memory(Network):
         )
         counts = np.bincount(rows, minlength=neurons)
         links = max(counts.max(), 1)
+        if links > _native.MOST_LINKS:
+            raise ValueError(
+                f"weights: at most {_native.MOST_LINKS} in a row may be other than zero, not {links}"
+            )
         sources, padded = np.empty((neurons, links), np.int64), np.zeros((neurons, links), np.int8)
         used = np.arange(links) < counts[:, None]
         sources[used], padded[used] = columns, values
@@ -122,7 +127,7 @@ class Memory(Network):
     def remove(
         self, names: str | Sequence[str], *, rule: Rule | None = None, threads: int | None = None
     ) -> Memory:
-        """A new memory without the images of these names, which no longer come back."""
+        """A new memory without every image of these names. They no longer come back."""
         given = checked(rule=rule, threads=threads).values()
         return _trained(*_native.remove(self._native, check_each("names", names, like="family"), *given))
 

@@ -17,6 +17,7 @@ _Trained: TypeAlias = tuple[Network, str, list[str]]
 _Rendered: TypeAlias = tuple[str, str, str, str]
 
 VERSION: str
+MOST_LINKS: int
 
 class FormatError(ValueError): ...
 

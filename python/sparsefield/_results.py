@@ -79,16 +79,17 @@ class Result:
         return bool(self._closeness.changes[self._cue, 1])
 
     def _label(self) -> str:
+        chance = " by chance" if getattr(self, "by_chance", False) else ""
         if self.matches is not None:
-            return repr(self.matches)
-        return "no match" if self.negatives is None else f"negative of {self.negatives!r}"
+            return repr(self.matches) + chance
+        return ("no match" if self.negatives is None else f"negative of {self.negatives!r}") + chance
 
     def _repr_html_(self) -> str | None:
         return self._gallery.html(repr(self), self.images[None], lambda _: self._label())
 
     def __repr__(self) -> str:
-        chance = " by chance" if getattr(self, "by_chance", False) else ""
-        return f"<Result: {self._label()}{chance}, {self.status} after {self.sweeps} sweeps>"
+        sweeps = "1 sweep" if self.sweeps == 1 else f"{self.sweeps} sweeps"
+        return f"<Result: {self._label()}, {self.status} after {sweeps}>"
 
 
 def _name(names: tuple[str, ...], index: int) -> str | None:
@@ -191,10 +192,10 @@ class Results:
         return self._gallery.html(repr(self), self.images, lambda cue: f"{cue}: {self._one(cue)._label()}")
 
     def __repr__(self) -> str:
-        settled = np.count_nonzero(self._table[:, _STATUS] == 0)
-        return (
-            f"<Results: {len(self)} cues, {np.count_nonzero(self.indices >= 0)} matched, {settled} settled>"
-        )
+        settled, is_matched = np.count_nonzero(self._table[:, _STATUS] == 0), self.indices >= 0
+        lucky = np.count_nonzero(is_matched & getattr(self, "by_chance", False))
+        matched = f"{np.count_nonzero(is_matched)} matched" + (f" ({lucky} by chance)" if lucky else "")
+        return f"<Results: {len(self)} cues, {matched}, {settled} settled>"
 
 
 @dataclass(eq=False)

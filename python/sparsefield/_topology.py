@@ -25,7 +25,7 @@ class Topology:
 
     `wiring` is an (N, K) or (H, W, K) array of sources, or an N×N matrix (NumPy or SciPy sparse) with
     K non-zero entries in each row, where a row is the neuron that listens. Without `shape`, the
-    image is taken to be square.
+    image is taken to be square if it can be, and otherwise a vector.
     """
 
     def __init__(self, wiring: Any, shape: Shape | None = None) -> None:
@@ -144,7 +144,8 @@ def load_topology(path: Path) -> Topology:
 
 
 def shape_of(neurons: int, shape: Shape | None) -> Shape:
-    sides: Shape = check("shape", shape) or (math.isqrt(neurons),) * 2
+    side = math.isqrt(neurons)
+    sides: Shape = check("shape", shape) or ((side, side) if side * side == neurons else (neurons,))
     if math.prod(sides) != neurons:
         raise ValueError(
             f"shape: expected a (height, width) with {neurons} pixels, or ({neurons},), not {shape}"

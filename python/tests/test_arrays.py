@@ -56,7 +56,7 @@ def test_results_of_one_cue_and_of_many(memory, photos):
     results = memory.recall([photos[2], ~photos[5], sf.random_patterns(1)[0]], sweeps=1)
     assert (results.matches, results.negatives) == (["cat", None, None], [None, "horse", None])
     assert (list(results.status), list(results.indices)) == (["settled", "settled", "capped"], [2, -1, -1])
-    assert repr(results[1]) == "<Result: negative of 'horse', settled after 1 sweeps>"
+    assert repr(results[1]) == "<Result: negative of 'horse', settled after 1 sweep>"
     assert memory.recall(photos[2]).matches == "cat"
     assert memory.recall(photos[:0]).images.shape == (0, 128, 128)
 

@@ -148,3 +148,6 @@ def test_real_weights_are_scaled_and_results_are_named():
         sf.Memory.from_weights([[0, np.nan], [1, 0]], shape=(2,))
     with pytest.raises(ValueError, match="need the images"):
         sf.Memory.from_weights(weights, names=["a"])
+    with pytest.raises(ValueError, match="^weights: at most 1024"):
+        sf.Memory.from_weights(1 - np.eye(1026))
+    assert sf.Memory.from_weights(1 - np.eye(5)).shape == (5,)

@@ -122,3 +122,15 @@ def test_a_sweep_on_a_dask_cluster_equals_one_at_home():
 def test_a_long_caption_goes_on_in_further_lines(photos):
     one, other = (picture(sf.DenseMemory(photos[:1], names=["a" * 30 + last])) for last in "bc")
     assert one.shape == other.shape and not np.array_equal(one, other)
+
+
+def test_noise_is_not_passed_off_as_a_match(memory):
+    results = memory.recall(sf.random_patterns(20, (128, 128)))
+    matched = np.count_nonzero(results.indices >= 0)
+    assert matched > 0 and f"{matched} matched ({matched} by chance)" in repr(results)
+
+
+def test_a_plot_is_not_written_under_the_name_of_another_format(memory, tmp_path):
+    with pytest.raises(ValueError, match="^plot: "):
+        memory.wiring(plot=tmp_path / "cat.png")
+    assert not list(tmp_path.iterdir())

@@ -31,6 +31,8 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MOST_LINKS: usize = sparsefield_base::limits::LINKS;
 
     /// Runs the program on these arguments, and returns its exit status.
     #[pyo3::pyfunction]
