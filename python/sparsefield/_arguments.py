@@ -22,7 +22,7 @@ def _whole(value: Any, low: int = 0, bits: int = 63) -> int:
 
 
 def _real(value: Any) -> float:
-    if isinstance(value, str | bytes) or np.ndim(value):
+    if type(value) is not float and (isinstance(value, str | bytes) or np.ndim(value)):
         raise TypeError
     return float(value)
 

@@ -6,7 +6,7 @@
 //! reaches a threshold.
 
 /// The count at which a neuron fires, and the most that it can count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Threshold {
     pub(crate) fires_at: u32,
     pub(crate) total: u32,

@@ -1,7 +1,5 @@
 //! A matrix compiled for the sliced kernel: for each neuron, the terms that it adds up.
 
-use std::collections::HashMap;
-
 use sparsefield_base::{Result, Workers};
 
 use super::adder::GROUP;
@@ -25,44 +23,58 @@ pub(super) struct Circuit {
 impl Circuit {
     pub fn new(rows: Rows, workers: Workers) -> Result<Self> {
         let neurons = rows.neurons();
-        let (mut terms, mut gates, mut order) =
-            (Terms::new(neurons), vec![Gate::default(); neurons], Vec::with_capacity(neurons));
-        let (mut shapes, mut numbers, mut columns) = (Vec::new(), HashMap::new(), Columns::default());
-        let (mut unsorted, mut window) = (Vec::new(), Vec::new());
+        let mut circuit = Self {
+            terms: Terms::new(neurons),
+            gates: vec![Gate::default(); neurons],
+            order: Vec::with_capacity(neurons),
+            runs: Vec::new(),
+            shapes: Vec::new(),
+        };
+        let (mut columns, mut unsorted, mut window) = (Columns::default(), Vec::new(), Vec::new());
         for first in (0..neurons).step_by(WINDOW) {
             workers.report("preparing", first, neurons)?;
             unsorted.clear();
             for neuron in first..neurons.min(first + WINDOW) {
                 let threshold = Threshold::new(columns.split(rows.links_of(neuron)), rows.biases[neuron]);
                 let start = unsorted.len();
-                let (groups, shape) =
-                    if columns.0[0].len() == 7 && (threshold.fires_at, threshold.total) == (4, 7) {
-                        unsorted.append(&mut columns.0[0]);
-                        ([0; DIGITS], Gate::MAJORITY_OF_SEVEN)
-                    } else {
-                        let groups = columns.write_to(&mut unsorted, (neurons, false));
-                        let shape = numbers.entry((groups, threshold)).or_insert_with(|| {
-                            shapes.push(Shape::new(groups, threshold));
-                            shapes.len() as u32 - 1
-                        });
-                        (groups, *shape)
-                    };
-                window.push((groups, neuron, shape, start..unsorted.len()));
+                let form = if columns.0[0].len() == 7 && (threshold.fires_at, threshold.total) == (4, 7) {
+                    unsorted.append(&mut columns.0[0]);
+                    None
+                } else {
+                    Some((columns.write_to(&mut unsorted, (neurons, false)), threshold))
+                };
+                window.push((form, neuron, start..unsorted.len()));
             }
-            window.sort_by_key(|&(groups, _, shape, _)| (groups, shape));
-            for (_, neuron, shape, own) in window.drain(..) {
-                gates[neuron] = Gate { first_term: terms.len() as u32, shape };
-                order.push(neuron as u32);
-                unsorted[own].iter().for_each(|&(source, negative)| terms.push(source, negative));
+            window.sort_by_key(|&(form, ..)| form);
+            for (form, neuron, own) in window.drain(..) {
+                circuit.push(
+                    neuron,
+                    form.map(|(groups, threshold)| Shape::new(groups, threshold)),
+                    &unsorted[own],
+                );
             }
         }
-        let gate = |&neuron: &u32| gates[neuron as usize];
-        let is_wide = |neuron: &u32| shapes.get(gate(neuron).shape as usize).is_some_and(Shape::is_wide);
-        let runs = order
-            .chunk_by(|a, b| gate(a).shape == gate(b).shape || (is_wide(a) && is_wide(b)))
-            .map(|run| (gate(&run[0]), run.len()))
-            .collect();
-        Ok(Self { terms, gates, order, runs, shapes })
+        Ok(circuit)
+    }
+
+    /// Appends a neuron, which is a majority of seven if it has no `shape`.
+    fn push(&mut self, neuron: usize, shape: Option<Shape>, terms: &[(usize, bool)]) {
+        let is_wide = shape.as_ref().is_some_and(Shape::is_wide);
+        let goes_on = self.runs.last().is_some_and(|(gate, _)| {
+            let first = self.shapes.get(gate.shape as usize);
+            first == shape.as_ref() || (is_wide && first.is_some_and(Shape::is_wide))
+        });
+        let number = shape.map_or(Gate::MAJORITY_OF_SEVEN, |shape| {
+            self.shapes.extend((is_wide || !goes_on).then_some(shape));
+            self.shapes.len() as u32 - 1
+        });
+        self.gates[neuron] = Gate { first_term: self.terms.len() as u32, shape: number };
+        match self.runs.last_mut() {
+            Some((_, length)) if goes_on => *length += 1,
+            _ => self.runs.push((self.gates[neuron], 1)),
+        }
+        self.order.push(neuron as u32);
+        terms.iter().for_each(|&(source, negative)| self.terms.push(source, negative));
     }
 
     pub fn gates(&self) -> Gates<'_> {

@@ -23,6 +23,7 @@ impl Gate {
 }
 
 /// How a neuron's terms divide among the powers of two, and what their count is compared with.
+#[derive(PartialEq)]
 pub(super) struct Shape {
     /// The groups of terms for each power of two.
     groups: [u16; DIGITS],
@@ -46,6 +47,11 @@ impl Shape {
     /// Whether it needs more than the narrowest counter.
     pub fn is_wide(&self) -> bool {
         self.planes > PLANES[0]
+    }
+
+    #[inline(always)]
+    fn terms(&self) -> u32 {
+        self.groups.iter().map(|&groups| u32::from(groups) * GROUP as u32).sum()
     }
 
     /// Takes a neuron's terms from `inputs`, and adds them up.
@@ -75,7 +81,7 @@ pub(super) struct Gates<'a> {
     pub terms: View<'a>,
     pub gates: &'a [Gate],
     /// The neurons in the order of their terms, and the first gate and length of each run in that. A
-    /// run has one shape, or any wide ones.
+    /// run has one shape, or else a wide one for each neuron, and those follow each other.
     pub order: &'a [u32],
     pub runs: &'a [(Gate, usize)],
     pub shapes: &'a [Shape],
@@ -114,8 +120,13 @@ impl Gates<'_> {
                     }
                 }
                 Some(_) => {
-                    for neuron in neurons {
-                        visit(neuron, self.fires(neuron, state));
+                    for (neuron, shape) in neurons.zip(&self.shapes[gate.shape as usize..]) {
+                        let mut own = inputs;
+                        inputs = inputs.from(shape.terms());
+                        visit(
+                            neuron,
+                            with_planes!(state.simd, shape.planes, P => shape.fires::<S, V, P>(&mut own)),
+                        );
                     }
                 }
             }
