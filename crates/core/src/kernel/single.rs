@@ -16,7 +16,7 @@ use crate::options::Update;
 const ROUTED_ADVANTAGE: usize = 48;
 const SCALAR_ADVANTAGE: usize = 3;
 /// Most recalls end within this many sweeps, and would not repay finding each neuron's listeners.
-const SHORT_RECALL: u32 = 6;
+const SHORT_RECALL: u32 = 10;
 /// A gathered sweep costs about as much as this many routed ones.
 pub(crate) const FEWEST_TO_GATHER: usize = 8;
 
