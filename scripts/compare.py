@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import sparsefield as sf
 from common import PROGRAM, ROOT, duration, fastest, machine, markdown, noisy, packed, program, whole_process
-from jit import Numba
+from jit import Numba, aligned
 from libraries import SciPy
 from numpy.typing import NDArray
 
@@ -50,7 +50,10 @@ class Contest:
         return fastest(lambda: [recall(part) for part in parts], 0.2, least=2) / len(results)
 
     def state(self, batch: int) -> NDArray[np.bool_]:
-        return np.ascontiguousarray(np.unpackbits(self.cues[:batch], axis=1).T).view(np.bool_)
+        bits = np.unpackbits(self.cues[:batch], axis=1).T
+        state = aligned(bits.shape)
+        state[:] = bits
+        return state
 
     def numba_sweeps(self, batch: int) -> float:
         """The sweeps of a mean recall, with nothing packed or compared and no cue waiting for another."""
