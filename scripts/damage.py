@@ -49,7 +49,7 @@ def dithered() -> Stack:
     """Parts of the portrait that comes with Matplotlib."""
     photo = Image.open(str(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False))).convert("L")
     corners = np.random.default_rng(0).integers(0, np.subtract(photo.size, 2 * SIDE), (COUNT, 2))
-    parts = (photo.crop((x, y, x + 2 * SIDE, y + 2 * SIDE)).reduce(2) for x, y in corners)
+    parts = (photo.crop((x, y, x + 2 * SIDE, y + 2 * SIDE)).reduce(2) for x, y in corners.tolist())
     return ~np.array([np.array(part.convert("1")) for part in parts])
 
 
