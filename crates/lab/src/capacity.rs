@@ -48,6 +48,10 @@ enum Design {
 }
 
 impl Method {
+    pub(crate) fn is_dense(self) -> bool {
+        matches!(self.design(), Design::Dense(_))
+    }
+
     fn design(self) -> Design {
         match self {
             Self::Hebb => Design::Sparse(Rule::Hebb),

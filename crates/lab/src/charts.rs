@@ -50,17 +50,23 @@ pub(crate) fn evaluations(rows: &[Evaluation], title: &str) -> String {
     to_svg(title, &group(rows, |row| row.damage).into_iter().flat_map(charts).collect::<Vec<_>>(), 2)
 }
 
+/// Beside sparse networks, a dense one is a level line, since its links would dwarf theirs.
 pub(crate) fn capacities(rows: &[Capacity], title: &str) -> String {
-    let line = |rows: Vec<&Capacity>| Line {
-        name: rows[0].rule.to_string(),
-        points: rows
-            .iter()
-            .map(|row| Point {
-                x: row.links as f64,
-                y: row.exact_images as f64,
-                interval: row.exact_low.zip(row.exact_high),
-            })
-            .collect(),
+    let most_links = rows.iter().filter(|row| !row.rule.is_dense()).map(|row| row.links).max();
+    let point = |row: &Capacity, links: usize| Point {
+        x: links as f64,
+        y: row.exact_images as f64,
+        interval: row.exact_low.zip(row.exact_high),
+    };
+    let line = |rows: Vec<&Capacity>| match (rows[0], most_links) {
+        (row, Some(most)) if row.rule.is_dense() => Line {
+            name: format!("{}, at {} links", row.rule, row.links),
+            points: vec![point(row, 0), point(row, most)],
+        },
+        (row, _) => Line {
+            name: row.rule.to_string(),
+            points: rows.iter().map(|row| point(row, row.links)).collect(),
+        },
     };
     let lines = group(rows, |row| row.rule).into_iter().map(line).collect();
     to_svg(title, &[Chart { x_label: "links per neuron", y_label: "images recalled exactly", lines }], 1)

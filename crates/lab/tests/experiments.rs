@@ -43,6 +43,8 @@ fn capacity_ranks_the_rules_and_finds_the_dense_limit() {
     assert!(rows.is_sorted_by(|a, b| a.images < b.images), "{}", rows.to_text());
     assert!(rows.iter().all(|row| row.exact_images > 0) && rows[3].exact_images < rows[3].images / 2);
     assert!((0.12..0.16).contains(&rows[3].per_link), "{}", rows.to_text());
+    let svg = rows.to_svg("");
+    assert!(svg.contains("dense, at 1023 links") && !svg.contains("\n1000\n"), "the axis ends at 15 links");
 }
 
 #[test]
