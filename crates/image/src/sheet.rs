@@ -63,7 +63,8 @@ pub fn write_sheet(path: &Path, panels: &[Panel], columns: usize) -> Result<()> 
     let zoom = (PANEL_WIDTH / size.width().max(size.height())).max(1);
     let (inner_width, inner_height) = (size.width() * zoom, size.height() * zoom);
     let cell_width = inner_width.max(PANEL_WIDTH) + GAP;
-    let captions = Vec::from_iter(panels.iter().map(|panel| wrapped(&panel.caption, cell_width / GLYPH)));
+    let captions =
+        Vec::from_iter(panels.iter().map(|panel| wrapped(&panel.caption, (cell_width - GAP) / GLYPH)));
     let caption_height = captions.iter().map(Vec::len).fold(1, usize::max) * LINE + BELOW_CAPTION;
     let cell_height = caption_height + inner_height + GAP;
     let (width, height) =
